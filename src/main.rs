@@ -1,0 +1,3 @@
+mod json;
+
+fn main() {}
