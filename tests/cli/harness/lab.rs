@@ -1,0 +1,153 @@
+//! The real cluster that `scripts/lab` starts, and the tools that it installs.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{Folder, ROOT, Run, wait_until};
+
+/// The node with a real kubelet. Its one image is `lab.invalid/busybox:1`.
+pub const REAL_NODE: &str = "real-1";
+
+/// What a test may create outside its namespaces. Admission objects come first: they can block the other deletions.
+const CLUSTER_KINDS: &str = "validatingwebhookconfigurations,mutatingwebhookconfigurations,\
+    validatingadmissionpolicybindings,validatingadmissionpolicies,apiservices,storageclasses,csidrivers,\
+    ingressclasses,runtimeclasses,priorityclasses,clusterroles,clusterrolebindings,persistentvolumes,nodes,\
+    resourceslices,deviceclasses,crds,namespaces";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Tool {
+    Kubectl,
+    Helm3,
+    Helm4,
+    Kustomize,
+    Oc,
+}
+
+impl Tool {
+    pub const HELMS: [Self; 2] = [Self::Helm3, Self::Helm4];
+
+    /// The folder that holds the program, which is installed on first use. Kubectl and Helm 4 share one.
+    pub fn folder(self) -> String {
+        lab_script(match self {
+            Self::Kubectl | Self::Helm4 => &["bin"],
+            Self::Helm3 => &["tool", "helm3"],
+            Self::Kustomize => &["tool", "kustomize"],
+            Self::Oc => &["tool", "oc"],
+        })
+    }
+
+    /// The tool with no cluster.
+    pub fn run(self, args: &[&str]) -> Run {
+        let program = match self {
+            Self::Kubectl => "kubectl",
+            Self::Helm3 | Self::Helm4 => "helm",
+            Self::Kustomize => "kustomize",
+            Self::Oc => "oc",
+        };
+        let folder = self.folder();
+        Run::new(format!("{folder}/{program}")).path(&folder).args(args)
+    }
+}
+
+fn lab_script(args: &[&str]) -> String {
+    let done = Command::new(format!("{ROOT}/scripts/lab")).args(args).output().unwrap();
+    assert!(done.status.success(), "scripts/lab {args:?}: {}", String::from_utf8_lossy(&done.stderr));
+    String::from_utf8(done.stdout).unwrap().trim_end().to_owned()
+}
+
+/// One test's turn on the cluster. At its end, the namespaces and cluster-wide objects that it made are deleted.
+pub struct Lab {
+    folder: String,
+    found: BTreeSet<String>,
+    scratch: Folder,
+    _turn: File,
+}
+
+impl Lab {
+    /// Waits until no other test uses the cluster.
+    pub fn take() -> Self {
+        let folder = std::env::var("PRECHECK_LAB").expect("PRECHECK_LAB names no cluster: run scripts/test");
+        let turn = File::create(format!("{folder}/tests.lock")).unwrap();
+        turn.lock().unwrap();
+        let mut lab = Self { folder, found: BTreeSet::new(), scratch: Folder::new(), _turn: turn };
+        lab.found = lab.cluster_objects().into_iter().collect();
+        lab
+    }
+
+    /// A file of the cluster, such as `kubeconfig-audited`, `port` or `pki/ca.crt`.
+    pub fn path(&self, name: &str) -> String {
+        format!("{}/{name}", self.folder)
+    }
+
+    /// A tool as the administrator, whose requests are not audited.
+    pub fn run(&self, tool: Tool, args: &[&str]) -> Run {
+        tool.run(args).env("KUBECONFIG", self.path("kubeconfig")).env("KUBECACHEDIR", self.scratch.root())
+    }
+
+    pub fn kubectl(&self, args: &[&str]) -> Run {
+        self.run(Tool::Kubectl, args)
+    }
+
+    /// `kubectl get ARGS -o json`.
+    #[track_caller]
+    pub fn get(&self, args: &[&str]) -> Value {
+        self.kubectl(&["get", "-o", "json"]).args(args).exits(0).json()
+    }
+
+    /// A name that no other test uses.
+    pub fn unique_name(&self) -> String {
+        format!("test-{:08x}", fastrand::u32(..))
+    }
+
+    /// Creates a namespace that is ready for pods.
+    pub fn namespace(&self) -> String {
+        let name = self.unique_name();
+        self.kubectl(&["create", "namespace", &name]).succeeds();
+        let has_account = || self.kubectl(&["get", "serviceaccount", "default", "-n", &name]).output().code == Some(0);
+        wait_until("the namespace has its service account", has_account);
+        name
+    }
+
+    /// Applies manifests in which `$NS` stands for the namespace, and waits until their CRDs are served.
+    #[track_caller]
+    pub fn apply(&self, namespace: &str, manifests: &str) {
+        self.kubectl(&["apply", "-n", namespace, "-f", "-"]).stdin(manifests.replace("$NS", namespace)).succeeds();
+        if manifests.contains("CustomResourceDefinition") {
+            self.kubectl(&["wait", "--for", "condition=Established", "crds", "--all"]).succeeds();
+        }
+    }
+
+    /// Runs a shell script on the real node. The test must undo what it changes there.
+    pub fn on_node(&self, script: &str) -> String {
+        lab_script(&["on", &self.folder, REAL_NODE, "sh", "-ec", script])
+    }
+
+    fn cluster_objects(&self) -> Vec<String> {
+        self.kubectl(&["get", CLUSTER_KINDS, "-o", "name"]).succeeds().lines().map(str::to_owned).collect()
+    }
+}
+
+impl Drop for Lab {
+    fn drop(&mut self) {
+        let objects = self.cluster_objects();
+        let made = objects.iter().map(String::as_str).filter(|name| !self.found.contains(*name));
+        let (namespaces, others): (Vec<_>, Vec<_>) = made.partition(|name| name.starts_with("namespace/"));
+        let delete =
+            |args: &[&str]| self.kubectl(&["delete", "--wait=false", "--ignore-not-found"]).args(args).output();
+        if !others.is_empty() {
+            delete(&others);
+        }
+        // A namespace takes seconds to go, and meanwhile its pods and ports would disturb the next test.
+        for namespace in namespaces {
+            let users = "deployments,statefulsets,daemonsets,replicasets,jobs,services,pods";
+            delete(&[namespace]);
+            delete(&[users, "--all", "--force", "--grace-period=0", "-n", namespace.trim_start_matches("namespace/")]);
+        }
+        for crd in others.iter().filter(|name| name.starts_with("customresourcedefinition")) {
+            self.kubectl(&["wait", "--for", "delete", crd]).output();
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Tests that run the real binary. They form one program, so that it is linked once.
+//!
+//! A test that needs a cluster, Helm, kustomize or `oc` is marked `#[ignore = "needs the lab"]`.
+//! `scripts/test` starts the lab and runs those too.
+
+pub mod harness;
+
+mod lab;
