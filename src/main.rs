@@ -1,3 +1,4 @@
+mod input;
 mod json;
 mod model;
 

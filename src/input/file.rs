@@ -1,0 +1,37 @@
+//! Files and standard input as text.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+const MAX_BYTES: u64 = 128 << 20;
+
+pub fn read(path: &Path) -> io::Result<String> {
+    let file = File::open(path)?;
+    check_size(file.metadata()?.len())?;
+    read_from(file)
+}
+
+pub fn read_from(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(bytes.len() as u64)?;
+    Ok(decode(&bytes))
+}
+
+/// As in kubectl, a byte order mark chooses the encoding, and the last line ends like the others.
+fn decode(bytes: &[u8]) -> String {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let mut text = text.into_owned();
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+fn check_size(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(())
+}

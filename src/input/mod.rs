@@ -1,0 +1,4 @@
+//! Turns paths into installs.
+
+pub mod file;
+pub mod yaml;
