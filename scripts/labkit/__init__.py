@@ -1,0 +1,1 @@
+"""What the scripts that drive a lab cluster share."""
