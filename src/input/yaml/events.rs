@@ -48,9 +48,9 @@ pub fn read_with<'a, T>(
     read(&mut Libyaml::new(text))
 }
 
-/// saphyr lets these pass, and kubectl does not.
+/// saphyr takes control characters, and tabs in places, that kubectl refuses.
 fn is_control(byte: u8) -> bool {
-    byte.is_ascii_control() && !matches!(byte, b'\t' | b'\n' | b'\r')
+    byte.is_ascii_control() && !matches!(byte, b'\n' | b'\r')
 }
 
 impl<'a> Events<'a> for saphyr_parser::Parser<'a, saphyr_parser::StrInput<'a>> {

@@ -1,5 +1,7 @@
 //! YAML and JSON, read as kubectl reads them.
 
+#[cfg(test)]
+mod against_kubectl;
 mod events;
 mod lines;
 mod scalar;

@@ -41,7 +41,8 @@ impl Scalar<'_> {
         match self.resolve()? {
             Resolved::Null => Err("a key is null or empty".to_owned()),
             Resolved::Bool(value) => Ok(value.to_string()),
-            Resolved::Int(value) => Ok(value.to_string()),
+            Resolved::Int(value) if i64::try_from(value).is_ok() => Ok(value.to_string()),
+            Resolved::Int(_) => Err("a key is a number that is too large".to_owned()),
             Resolved::Float(value) => Ok(float_key(value as f32)),
             Resolved::Text => self.into_text(),
         }
@@ -54,7 +55,7 @@ impl Scalar<'_> {
             _ => return Ok(Resolved::Text),
         };
         match (tag, resolve_plain(&self.text)) {
-            ("float", Resolved::Int(value)) => Ok(Resolved::Float(value as f64)),
+            ("float", Resolved::Int(value)) if i64::try_from(value).is_ok() => Ok(Resolved::Float(value as f64)),
             ("null", value @ Resolved::Null)
             | ("bool", value @ Resolved::Bool(_))
             | ("int", value @ Resolved::Int(_))
