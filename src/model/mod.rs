@@ -1,2 +1,3 @@
 pub mod cel;
+pub mod host_path;
 pub mod pattern;
