@@ -1,0 +1,91 @@
+//! The checks. Each is a pure function of a plan and the facts, with its manual entry beside it.
+
+pub mod accelerator;
+pub mod admission;
+pub mod api_version;
+pub mod conflict;
+pub mod host_path;
+pub mod input;
+pub mod kind;
+pub mod known_issue;
+pub mod olm;
+pub mod permission;
+pub mod pod_security;
+pub mod quota;
+pub mod reference;
+pub mod release;
+pub mod scheduling;
+pub mod schema;
+pub mod storage;
+pub mod webhook;
+pub mod workload;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::Facts;
+use crate::finding::Findings;
+use crate::plan::Plan;
+
+/// Where two checks report one cause as gravely, the earlier one words it.
+pub const CHECKS: &[Check] = &[
+    input::CHECK,
+    kind::CHECK,
+    api_version::CHECK,
+    known_issue::CHECK,
+    olm::CHECK,
+    host_path::CHECK,
+    accelerator::CHECK,
+    release::CHECK,
+    permission::CHECK,
+    conflict::CHECK,
+    reference::CHECK,
+    storage::CHECK,
+    pod_security::CHECK,
+    quota::CHECK,
+    webhook::CHECK,
+    schema::CHECK,
+    admission::CHECK,
+    scheduling::CHECK,
+    workload::CHECK,
+];
+
+pub struct Check {
+    pub id: CheckId,
+    /// What holds when it finds nothing.
+    pub summary: &'static str,
+    /// Markdown, under the headings What it finds, Why it matters, Example and Fix.
+    pub manual: &'static str,
+    pub run: fn(&Plan, &Facts, &mut Findings),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CheckId {
+    Input,
+    Kind,
+    ApiVersion,
+    HostPath,
+    Accelerator,
+    KnownIssue,
+    Olm,
+    Scheduling,
+    Reference,
+    Storage,
+    Schema,
+    Admission,
+    PodSecurity,
+    Quota,
+    Webhook,
+    Permission,
+    Conflict,
+    Release,
+    Workload,
+}
+
+impl fmt::Display for CheckId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}

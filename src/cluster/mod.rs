@@ -1,0 +1,12 @@
+//! The back ends that answer queries. The only network code is here.
+
+pub mod store;
+
+use crate::facts::{Answer, Known, Query, Target};
+
+pub trait Backend: Sync {
+    fn target(&self) -> Target;
+
+    /// One answer for each query, in the same order.
+    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>>;
+}

@@ -1,0 +1,163 @@
+//! What is known of the cluster. Reading a fact that has no answer yet notes the query; the driver fetches what was
+//! noted and runs the reader again. So a check's needs are what it reads, and the two cannot drift apart.
+
+mod discovery;
+mod query;
+mod unknown;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+pub use discovery::{Discovery, Resource, ServerVersion, path_segment};
+pub use query::PlacedPod;
+pub use query::{Answer, Get, HostPath, Identity, List, Log, Query, Reply, Request};
+pub use unknown::{Known, Reason, Unknown};
+
+use crate::json::Json;
+use crate::model::host_path::PathType;
+use crate::object::Kind;
+
+/// Where the facts come from.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub source: Source,
+    pub context: Option<String>,
+    pub server: Option<String>,
+    /// The clock for every age: now, or when a snapshot was recorded.
+    pub observed_at: Timestamp,
+    /// Reviews and dry runs can be sent, and this identity is the installer's.
+    pub can_send: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Live,
+    Snapshot,
+    Dump,
+    BuiltIn,
+    /// Logs alone.
+    Offline,
+}
+
+pub type Answers = HashMap<Query, Known<Answer>>;
+
+pub struct Facts<'a> {
+    pub target: &'a Target,
+    answers: &'a Answers,
+    unanswered: RefCell<Vec<Query>>,
+}
+
+/// The payload of the answer to a query. A back end answers each query with its own variant.
+macro_rules! ask {
+    ($facts:expr, $query:expr, $variant:ident) => {
+        $facts.answer($query).map(|answer| match answer {
+            Answer::$variant(payload) => payload,
+            _ => unreachable!("a back end gave the answer to another query"),
+        })
+    };
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(target: &'a Target, answers: &'a Answers) -> Self {
+        Self { target, answers, unanswered: RefCell::default() }
+    }
+
+    /// Whether this run will be repeated with more facts. Costly work, and probes, can wait until it is not.
+    pub fn is_waiting(&self) -> bool {
+        !self.unanswered.borrow().is_empty()
+    }
+
+    pub fn into_unanswered(self) -> Vec<Query> {
+        self.unanswered.into_inner()
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.target.observed_at
+    }
+
+    pub fn version(&self) -> Known<&'a ServerVersion> {
+        ask!(self, Query::Version, Version)
+    }
+
+    pub fn discovery(&self) -> Known<&'a Discovery> {
+        ask!(self, Query::Discovery, Discovery).map(Arc::as_ref)
+    }
+
+    pub fn identity(&self) -> Known<&'a Identity> {
+        ask!(self, Query::Identity, Identity)
+    }
+
+    /// `None` when it does not exist, or its kind is not served. A Secret comes with its keys and no values.
+    pub fn get(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Known<Option<&'a Value>> {
+        self.get_at(kind.clone(), None, namespace, name)
+    }
+
+    /// The cluster's object of this one's kind, version, namespace and name.
+    pub fn counterpart(&self, object: &impl Json) -> Known<Option<&'a Value>> {
+        self.get_at(Kind::of(object), Some(object.version()), object.namespace(), object.name())
+    }
+
+    /// Empty when the kind is not served. Every item has its `apiVersion` and `kind`.
+    pub fn list(&self, kind: &Kind, namespace: Option<&str>) -> Known<&'a [Value]> {
+        self.select(List::new(kind, namespace))
+    }
+
+    pub fn select(&self, list: List) -> Known<&'a [Value]> {
+        ask!(self, Query::List(list), Objects).map(Vec::as_slice)
+    }
+
+    pub fn nodes(&self) -> Known<&'a [Value]> {
+        self.list(&Kind::NODE, None)
+    }
+
+    pub fn pods(&self, node: Option<&str>) -> Known<&'a [PlacedPod]> {
+        ask!(self, Query::Pods { node: node.map(str::to_owned) }, Pods).map(Vec::as_slice)
+    }
+
+    pub fn schema(&self, api_version: &str) -> Known<&'a Value> {
+        ask!(self, Query::Schema { api_version: api_version.to_owned() }, Schema).map(Arc::as_ref)
+    }
+
+    /// A review or a dry run. Equal requests are sent once.
+    pub fn send(&self, request: Request) -> Known<&'a Reply> {
+        ask!(self, Query::Send(Arc::new(request)), Reply)
+    }
+
+    /// Whether the node's kubelet would accept the path as this type.
+    pub fn host_path(&self, node: &str, path: &str, wanted: PathType) -> Known<bool> {
+        ask!(self, Query::HostPath(HostPath { node: node.to_owned(), path: path.to_owned(), wanted }), HostPath)
+            .copied()
+    }
+
+    /// The last lines of a container's log.
+    pub fn log(&self, log: Log) -> Known<&'a str> {
+        ask!(self, Query::Log(log), Log).map(String::as_str)
+    }
+
+    fn get_at(
+        &self,
+        kind: Kind,
+        version: Option<&str>,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Known<Option<&'a Value>> {
+        if name.is_empty() {
+            return Ok(None);
+        }
+        let (version, namespace) = (version.map(str::to_owned), namespace.map(str::to_owned));
+        ask!(self, Query::Get(Get { kind, version, namespace, name: name.to_owned() }), Object).map(Option::as_ref)
+    }
+
+    fn answer(&self, query: Query) -> Known<&'a Answer> {
+        if let Some(answer) = self.answers.get(&query) {
+            return answer.as_ref().map_err(Clone::clone);
+        }
+        let message = format!("too many lookups depend on each other to get to {query}");
+        self.unanswered.borrow_mut().push(query);
+        Err(Unknown::new(Reason::NotModelled, message, "Check a smaller part of the install."))
+    }
+}

@@ -1,0 +1,96 @@
+//! One run of an installer: what it is given, before the cluster is asked.
+
+use std::sync::Arc;
+
+use crate::finding::Findings;
+use crate::object::Object;
+
+#[derive(Clone, Debug)]
+pub struct Install {
+    pub id: String,
+    pub path: String,
+    pub objects: Vec<Arc<Object>>,
+    pub installer: Installer,
+    /// The input only hints at the installer, so a fault that another one would not hit is a warning.
+    pub installer_is_guessed: bool,
+    pub release: Option<String>,
+    /// Fills in where an object names none.
+    pub namespace: String,
+    /// Given with `-n`, which kubectl holds against each object's own namespace.
+    pub namespace_is_explicit: bool,
+    pub options: Options,
+    /// Present when we rendered a chart, absent for manifests that came rendered.
+    pub chart: Option<Chart>,
+    /// Installs that have finished when this one starts, earliest first, with those that they follow.
+    pub after: Vec<Arc<Install>>,
+    /// Its objects could not be had, so what it would provide is unknown.
+    pub is_opaque: bool,
+    /// What went wrong in reading it.
+    pub problems: Findings,
+}
+
+impl Install {
+    /// Plain manifests for `kubectl apply`.
+    pub fn new(path: &str, namespace: &str, objects: Vec<Arc<Object>>) -> Self {
+        Self {
+            id: path.to_owned(),
+            path: path.to_owned(),
+            objects,
+            installer: Installer::Kubectl,
+            installer_is_guessed: false,
+            release: None,
+            namespace: namespace.to_owned(),
+            namespace_is_explicit: false,
+            options: Options::default(),
+            chart: None,
+            after: Vec::new(),
+            is_opaque: false,
+            problems: Findings::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Installer {
+    Kubectl,
+    Helm3,
+    Helm4,
+    ArgoCd,
+    Flux,
+}
+
+impl Installer {
+    pub fn is_helm(self) -> bool {
+        matches!(self, Self::Helm3 | Self::Helm4)
+    }
+
+    /// As `--installer` and the JSON report spell it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Kubectl => "kubectl",
+            Self::Helm3 => "helm3",
+            Self::Helm4 => "helm4",
+            Self::ArgoCd => "argocd",
+            Self::Flux => "flux",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub create_namespace: bool,
+    /// `None` leaves it to the installer's default.
+    pub server_side: Option<bool>,
+    pub force_conflicts: bool,
+    pub take_ownership: bool,
+    pub no_hooks: bool,
+    pub skip_crds: bool,
+    /// Helm waits for the workloads before it runs the post-install hooks.
+    pub wait: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub name: String,
+    pub version: String,
+}

@@ -1,0 +1,78 @@
+//! The cluster as it will be at a step: what it holds now, overlaid with what has been sent by then.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::{Phase, Plan};
+use crate::facts::{Facts, Known};
+use crate::json::Json;
+use crate::object::{Kind, Object};
+
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    plan: &'a Plan,
+    facts: &'a Facts<'a>,
+    steps_taken: usize,
+}
+
+impl<'a> State<'a> {
+    pub(super) fn new(plan: &'a Plan, facts: &'a Facts<'a>, steps_taken: usize) -> Self {
+        Self { plan, facts, steps_taken }
+    }
+
+    /// Objects of this kind that this install, or an earlier one, has sent by now, latest first.
+    pub fn sent(&self, kind: &Kind) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let Self { plan, steps_taken, .. } = *self;
+        let positions = plan.positions.get(kind).into_iter().flatten().rev();
+        positions.filter_map(move |&position| match position.checked_sub(plan.earlier.len()) {
+            None => Some(&*plan.earlier[position]),
+            Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
+        })
+    }
+
+    pub fn sent_object(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&'a Object> {
+        self.sent(kind).find(|object| object.name() == name && object.namespace() == namespace)
+    }
+
+    /// As it was sent, else as the cluster has it.
+    pub fn get(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Known<Option<&'a Value>> {
+        match self.sent_object(kind, namespace, name) {
+            // `--create-namespace` leaves a namespace that exists as it is.
+            Some(sent) if self.is_implicit_namespace(sent) => {
+                Ok(self.facts.get(kind, None, name).ok().flatten().or(Some(&sent.body)))
+            }
+            Some(sent) => Ok(Some(&sent.body)),
+            None => self.facts.get(kind, namespace, name),
+        }
+    }
+
+    pub fn list(&self, kind: &Kind, namespace: Option<&str>) -> Known<Vec<&'a Value>> {
+        let live = self.facts.list(kind, namespace)?;
+        let sent = self.sent(kind).filter(|object| namespace.is_none() || object.namespace() == namespace);
+        let mut seen = HashSet::new();
+        let all = sent.map(|object| &object.body).chain(live);
+        Ok(all.filter(|object| object.name().is_empty() || seen.insert((object.namespace(), object.name()))).collect())
+    }
+
+    /// An apply adds to the labels that a namespace has, and the server adds its name.
+    pub fn namespace_labels(&self, name: &str) -> Known<Value> {
+        let mut sent: Vec<&Value> =
+            self.sent(&Kind::NAMESPACE).map(Json::json).filter(|it| it.name() == name).collect();
+        let live = match self.facts.get(&Kind::NAMESPACE, None, name) {
+            Err(_) if sent.iter().any(|namespace| namespace.labels().entries().any(|(key, _)| key != "name")) => None,
+            live => live?,
+        };
+        sent.extend(live);
+        let mut labels = json!({ "kubernetes.io/metadata.name": name });
+        for (key, value) in sent.into_iter().rev().flat_map(|namespace| namespace.labels().entries()) {
+            labels[key] = value.clone();
+        }
+        Ok(labels)
+    }
+
+    fn is_implicit_namespace(&self, object: &Object) -> bool {
+        let mut steps = self.plan.steps_of(&Kind::NAMESPACE);
+        steps.any(|step| step.phase == Phase::Namespace && std::ptr::eq(&*step.object, object))
+    }
+}

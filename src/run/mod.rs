@@ -1,0 +1,79 @@
+//! The driver: runs pure stages, fetches what they asked for, and repeats until none asks for more.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::checks::CHECKS;
+use crate::cluster::Backend;
+use crate::facts::{Answers, Facts, Query, Target};
+use crate::finding::Findings;
+use crate::install::Install;
+use crate::plan::Plan;
+
+/// Longer than any chain of lookups that a stage makes. What is still open then is unchecked.
+const MAX_ROUNDS: usize = 24;
+
+pub struct Driver {
+    backend: Box<dyn Backend>,
+    pub target: Target,
+    pub answers: Answers,
+}
+
+impl Driver {
+    pub fn new(backend: Box<dyn Backend>) -> Self {
+        Self { target: backend.target(), backend, answers: Answers::new() }
+    }
+
+    /// The result of a stage once it has every fact that it reads.
+    pub fn settle<T: Send>(&mut self, stage: impl Fn(&Facts) -> T + Sync) -> T {
+        self.settle_each(&[()], |(), facts| stage(facts)).remove(0)
+    }
+
+    /// Like [`Self::settle`] for many inputs, which share their rounds of requests.
+    pub fn settle_each<I: Sync, T: Send>(&mut self, inputs: &[I], stage: impl Fn(&I, &Facts) -> T + Sync) -> Vec<T> {
+        let mut results: Vec<Option<T>> = inputs.iter().map(|_| None).collect();
+        for round in 1..=MAX_ROUNDS {
+            let (target, answers) = (&self.target, &self.answers);
+            let open = results.par_iter_mut().zip(inputs).filter(|(result, _)| result.is_none());
+            let asked: Vec<Query> = open
+                .flat_map_iter(|(result, input)| {
+                    let facts = Facts::new(target, answers);
+                    *result = Some(stage(input, &facts)).filter(|_| !facts.is_waiting() || round == MAX_ROUNDS);
+                    facts.into_unanswered()
+                })
+                .collect();
+            if asked.is_empty() {
+                break;
+            }
+            self.fetch(&asked);
+        }
+        results.into_iter().flatten().collect()
+    }
+
+    pub fn plan(&mut self, installs: &[Arc<Install>]) -> Vec<Plan> {
+        self.settle_each(installs, Plan::build)
+    }
+
+    /// Every check on every plan. The findings are not merged yet.
+    pub fn check(&mut self, plans: &[Plan]) -> Findings {
+        let runs: Vec<_> = plans.iter().flat_map(|plan| CHECKS.iter().map(move |check| (plan, check))).collect();
+        let results = self.settle_each(&runs, |(plan, check), facts| {
+            let mut findings = Findings::default();
+            (check.run)(plan, facts, &mut findings);
+            findings.of_install(&plan.install.id)
+        });
+        results.into_iter().fold(Findings::default(), |mut all, findings| {
+            all.extend(findings);
+            all
+        })
+    }
+
+    fn fetch(&mut self, asked: &[Query]) {
+        let mut seen = HashSet::new();
+        let queries: Vec<Query> = asked.iter().filter(|query| seen.insert(*query)).cloned().collect();
+        let answers = self.backend.answer(&queries);
+        self.answers.extend(queries.into_iter().zip(answers));
+    }
+}

@@ -1,0 +1,188 @@
+//! Runs checks on manifests and a cluster that a unit test writes out.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::checks::CheckId;
+use crate::cluster::store::Store;
+use crate::facts::{Discovery, List, Reason, Resource, ServerVersion, Source, Target, Unknown};
+use crate::finding::{Finding, Findings, Severity};
+use crate::install::Install;
+use crate::json::{Json, split_api_version};
+use crate::object::{Kind, Object};
+use crate::plan::Plan;
+use crate::run::Driver;
+
+/// Each line is an API version and its kinds; `!` marks one that is cluster-scoped.
+const SERVED: &str = "\
+v1 !Namespace !Node !PersistentVolume Pod Service Endpoints Secret ConfigMap ServiceAccount PersistentVolumeClaim \
+   ResourceQuota LimitRange ReplicationController Event
+apps/v1 Deployment StatefulSet DaemonSet ReplicaSet
+batch/v1 Job CronJob
+autoscaling/v2 HorizontalPodAutoscaler
+policy/v1 PodDisruptionBudget
+networking.k8s.io/v1 Ingress !IngressClass NetworkPolicy
+discovery.k8s.io/v1 EndpointSlice
+rbac.authorization.k8s.io/v1 Role RoleBinding !ClusterRole !ClusterRoleBinding
+apiextensions.k8s.io/v1 !CustomResourceDefinition
+apiregistration.k8s.io/v1 !APIService
+admissionregistration.k8s.io/v1 !MutatingWebhookConfiguration !ValidatingWebhookConfiguration \
+   !ValidatingAdmissionPolicy !ValidatingAdmissionPolicyBinding
+storage.k8s.io/v1 !StorageClass !CSIDriver !CSINode
+scheduling.k8s.io/v1 !PriorityClass
+node.k8s.io/v1 !RuntimeClass
+resource.k8s.io/v1 !DeviceClass !ResourceSlice ResourceClaim ResourceClaimTemplate";
+
+const NAMESPACES: &str = "
+{apiVersion: v1, kind: Namespace, metadata: {name: default}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}";
+
+pub fn documents(yaml: &str) -> Vec<Value> {
+    let documents = serde_yaml::Deserializer::from_str(yaml).map(|document| Value::deserialize(document).unwrap());
+    documents.filter(|document| !document.is_null()).collect()
+}
+
+/// An install with `kubectl apply -n default`, and a cluster of which everything is known.
+pub struct Scenario {
+    pub install: Install,
+    pub store: Store,
+}
+
+impl Scenario {
+    pub fn new(manifests: &str) -> Self {
+        let objects = documents(manifests).into_iter().map(|body| Arc::new(Object::unwritten(body))).collect();
+        let observed_at = "2026-01-01T12:00:00Z".parse().unwrap();
+        let target = Target { source: Source::Snapshot, context: None, server: None, observed_at, can_send: false };
+        let mut store =
+            Store::new(target, |query| Unknown::new(Reason::NotRecorded, format!("no record of {query}"), "-"));
+        store.version = Some(ServerVersion("v1.34.3".into()));
+        store.discovery = Some(Arc::default());
+        store.pods = Some(Vec::new());
+        let scenario = Self { install: Install::new("test", "default", objects), store };
+        SERVED.lines().fold(scenario, Self::serving).cluster(NAMESPACES)
+    }
+
+    /// Adds objects to the cluster. Their kinds become served, as do those of a CRD.
+    pub fn cluster(mut self, yaml: &str) -> Self {
+        for mut object in documents(yaml) {
+            let scope = if object.namespace().is_some() { "" } else { "!" };
+            if self.discovery().serving(&object).is_none() {
+                self = self.serving(&format!("{} {scope}{}", object.api_version(), object.kind()));
+            }
+            if self.discovery().serving(&object).unwrap().namespaced && object.namespace().is_none() {
+                object["metadata"]["namespace"] = "default".into();
+            }
+            if Kind::CRD.matches(&object) {
+                Resource::defined_by(&object).for_each(|resource| self.serve(resource));
+            }
+            if Kind::POD.matches(&object) {
+                self.store.pods.get_or_insert_default().push(serde_json::from_str(&object.to_string()).unwrap());
+            }
+            self.store.insert(object);
+        }
+        self
+    }
+
+    /// Serves kinds, as in `example.com/v1 Widget !ClusterWidget`.
+    pub fn serving(mut self, line: &str) -> Self {
+        let mut words = line.split_whitespace();
+        let (group, version) = split_api_version(words.next().unwrap());
+        for word in words {
+            let kind = word.trim_start_matches('!');
+            let plural = match kind.to_lowercase() {
+                name if name == "endpoints" => name,
+                name if name.ends_with('s') => name + "es",
+                name if name.ends_with("cy") => name.trim_end_matches('y').to_owned() + "ies",
+                name => name + "s",
+            };
+            let (group, version) = (group.to_owned(), version.to_owned());
+            self.serve(Resource { group, version, kind: kind.to_owned(), plural, namespaced: kind == word });
+        }
+        self
+    }
+
+    /// Makes it unknown which objects of a kind exist.
+    pub fn hiding(mut self, kind: &Kind) -> Self {
+        self.store.complete.retain(|list| list.kind != *kind);
+        self.store.objects.remove(kind);
+        self
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Install)) -> Self {
+        change(&mut self.install);
+        self
+    }
+
+    pub fn discovery(&mut self) -> &mut Discovery {
+        Arc::make_mut(self.store.discovery.as_mut().unwrap())
+    }
+
+    pub fn plan(self) -> (Plan, Driver) {
+        let mut driver = Driver::new(Box::new(self.store));
+        (driver.plan(&[Arc::new(self.install)]).remove(0), driver)
+    }
+
+    /// What these checks report, after merging with all the others.
+    pub fn run(self, checks: &[CheckId]) -> Outcome {
+        let (plan, mut driver) = self.plan();
+        let mut findings = driver.check(&[plan]).merged();
+        findings.found.retain(|finding| checks.contains(&finding.check));
+        findings.unchecked.retain(|unchecked| checks.contains(&unchecked.check));
+        Outcome(findings)
+    }
+
+    fn serve(&mut self, resource: Resource) {
+        self.store.complete.push(List::new(&Kind::new(&resource.group, &resource.kind), None));
+        self.discovery().resources.push(resource);
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome(pub Findings);
+
+impl Outcome {
+    /// There is exactly one error, and it holds each phrase.
+    #[track_caller]
+    pub fn assert_error(&self, phrases: &[&str]) -> &Finding {
+        let errors: Vec<&Finding> = self.at(Severity::Error).collect();
+        assert!(matches!(errors[..], [only] if says(only, phrases) && !only.fix.is_empty()), "{phrases:?}: {self:#?}");
+        errors[0]
+    }
+
+    /// There is no error, and a warning holds each phrase.
+    #[track_caller]
+    pub fn assert_warning(&self, phrases: &[&str]) {
+        self.assert_no_errors();
+        assert!(self.at(Severity::Warning).any(|warning| says(warning, phrases)), "{phrases:?}: {self:#?}");
+    }
+
+    /// There is no error, and an unchecked note holds each phrase.
+    #[track_caller]
+    pub fn assert_unchecked(&self, phrases: &[&str]) {
+        self.assert_no_errors();
+        assert!(self.0.unchecked.iter().any(|note| says(note, phrases)), "{phrases:?}: {self:#?}");
+    }
+
+    #[track_caller]
+    pub fn assert_no_errors(&self) {
+        assert_eq!(self.at(Severity::Error).count(), 0, "{self:#?}");
+    }
+
+    /// There is no error and no warning.
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert_eq!(self.at(Severity::Error).chain(self.at(Severity::Warning)).count(), 0, "{self:#?}");
+    }
+
+    fn at(&self, severity: Severity) -> impl Iterator<Item = &Finding> {
+        self.0.found.iter().filter(move |finding| finding.severity == severity)
+    }
+}
+
+fn says(report: &impl std::fmt::Debug, phrases: &[&str]) -> bool {
+    let text = format!("{report:?}").replace("\\\"", "\"");
+    phrases.iter().all(|phrase| text.contains(phrase))
+}

@@ -1,0 +1,70 @@
+//! Wording that messages share.
+
+use std::borrow::Cow;
+
+/// `1 node`, `2 nodes`.
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match noun.chars().last() {
+        _ if number == 1 => "",
+        Some('s') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    list_some(items, usize::MAX)
+}
+
+/// Like [`list`], but past `most` items: `a, b and 7 more`.
+pub fn list_some(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > most.saturating_add(1) {
+        let rest = items.split_off(most).len();
+        items.push(format!("{rest} more"));
+    }
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// One word of a suggested command, whatever the text holds.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
+}
+
+/// Spells out control characters, so that text from a manifest or a cluster cannot drive a terminal.
+pub fn printable(text: &str) -> String {
+    let is_control = |letter: char| {
+        letter.is_control() && letter != '\n' || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars().fold(String::new(), |mut safe, letter| {
+        if is_control(letter) {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
+        }
+        safe
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_read_as_prose() {
+        assert_eq!(list(["a"]), "a");
+        assert_eq!(list(["a", "b", "c"]), "a, b and c");
+        assert_eq!(list_some(["a", "b", "c"], 2), "a, b and c");
+        assert_eq!(list_some(["a", "b", "c", "d"], 2), "a, b and 2 more");
+    }
+
+    #[test]
+    fn foreign_text_stays_text() {
+        assert_eq!(printable("a\u{1b}[2J\rb"), "a\\u{1b}[2J\\rb");
+        assert_eq!(shell_word("x; rm -r /"), "'x; rm -r /'");
+    }
+}
