@@ -1,0 +1,54 @@
+"""Generated installs of any size, for benchmarks."""
+
+from pathlib import Path
+
+import yaml
+
+from . import shorthand
+from .cluster import Json
+
+NAME = "app-NUMBER"
+OBJECTS_PER_APP = 4
+
+
+def app() -> list[Json]:
+    """What a chart typically renders for one service."""
+    labels = {f"app.kubernetes.io/{key}": NAME for key in ("name", "instance", "component", "part-of")}
+    metadata = {"name": NAME, "labels": labels}
+    probe = {"httpGet": {"path": "/healthz", "port": "http"}, "periodSeconds": 10, "failureThreshold": 3}
+    container = {
+        "ports": [{"name": "http", "containerPort": 8080}],
+        "env": [{"name": f"SETTING_{number}", "value": f"value-of-setting-{number}"} for number in range(20)],
+        "envFrom": [{"configMapRef": {"name": NAME}}],
+        "resources": {"requests": {"cpu": "10m", "memory": "16Mi"}, "limits": {"memory": "64Mi"}},
+        "livenessProbe": probe,
+        "readinessProbe": {**probe, "httpGet": {"path": "/readyz", "port": "http"}},
+        "securityContext": {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}},
+    }
+    settings = {f"OPTION_{number}": f"a setting of the service, number {number} of forty" for number in range(40)}
+    service = {"selector": {"app": NAME}, "ports": [{"name": "http", "port": 80, "targetPort": "http"}]}
+    return [
+        {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata},
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": settings},
+        {"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": service},
+        shorthand.workload(
+            {"app": NAME, "metadata": metadata, "container": container, "pod": {"serviceAccountName": NAME}}
+        ),
+    ]
+
+
+def write_apps(folder: Path, objects: int, files: int) -> Path:
+    template = yaml.safe_dump_all(app(), explicit_start=True, sort_keys=False)
+    folder.mkdir()
+    for file in range(files):
+        numbers = range(file, objects // OBJECTS_PER_APP, files)
+        (folder / f"part-{file}.yaml").write_text("".join(template.replace("NUMBER", str(n)) for n in numbers))
+    return folder
+
+
+def write_host_agent(file: Path) -> Path:
+    volume = {"name": "etc", "hostPath": {"path": "/etc", "type": "Directory"}}
+    container = {"volumeMounts": [{"name": "etc", "mountPath": "/host"}]}
+    agent = {"app": "agent", "kind": "DaemonSet", "container": container, "pod": {"volumes": [volume]}}
+    file.write_text(yaml.safe_dump(shorthand.workload(agent)))
+    return file
