@@ -1,4 +1,7 @@
+//! Tells whether an install will succeed on a Kubernetes cluster, before anything is installed.
+
 mod checks;
+mod cli;
 mod cluster;
 mod facts;
 mod finding;
@@ -8,9 +11,25 @@ mod json;
 mod model;
 mod object;
 mod plan;
+mod report;
 mod run;
 #[cfg(test)]
 mod testing;
 mod text;
 
-fn main() {}
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Outcome};
+
+fn main() -> ExitCode {
+    match Cli::parse().run() {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            anstream::eprintln!("error: {}", text::printable(&format!("{error:#}")));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -94,6 +94,38 @@ pub struct Discovery {
 }
 
 impl Discovery {
+    /// Reads an `APIGroupDiscoveryList`.
+    pub fn add_aggregated(&mut self, list: &Value) {
+        for group in list["items"].items() {
+            for served in group["versions"].items() {
+                let version = served["version"].text();
+                if served["freshness"] == "Stale" {
+                    self.unavailable.insert(join_api_version(group.name(), version));
+                    continue;
+                }
+                let resources = served["resources"].items().iter().filter_map(|it| {
+                    let resource = Resource {
+                        group: group.name().to_owned(),
+                        version: version.to_owned(),
+                        kind: it["responseKind"]["kind"].non_empty()?.to_owned(),
+                        plural: it["resource"].text().to_owned(),
+                        namespaced: it["scope"] == "Namespaced",
+                    };
+                    Some((resource, it["verbs"].texts().any(|verb| verb == "get")))
+                });
+                self.add_version(resources.collect());
+            }
+        }
+    }
+
+    /// Adds one API version's endpoints, each with whether it stores objects. Of two for one kind, that one counts.
+    pub fn add_version(&mut self, mut endpoints: Vec<(Resource, bool)>) {
+        endpoints
+            .sort_by(|(one, stores), (other, other_stores)| one.kind.cmp(&other.kind).then(other_stores.cmp(stores)));
+        endpoints.dedup_by(|(later, _), (first, _)| later.kind == first.kind);
+        self.resources.extend(endpoints.into_iter().map(|(resource, _)| resource));
+    }
+
     pub fn serving(&self, object: &impl Json) -> Option<&Resource> {
         self.resources.iter().find(|resource| resource.serves(object))
     }

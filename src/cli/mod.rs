@@ -1,0 +1,46 @@
+//! The command line: one file for each command, and one for each group of flags that commands share.
+
+mod check;
+mod completions;
+mod explain;
+mod output;
+mod target;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// Tells whether an install will succeed on a Kubernetes cluster, before anything is installed
+#[derive(Parser)]
+#[command(name = "kube-precheck", version, max_term_width = 110)]
+#[command(after_help = "Exit codes: 0 no error found, 1 an error (or what --fail-on adds), 2 could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Predict whether an install will succeed
+    Check(Box<check::Args>),
+    /// List the checks and product rules, or describe one
+    Explain(explain::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+}
+
+/// The answer of a command that could do its job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Passed,
+    Failed,
+}
+
+impl Cli {
+    pub fn run(self) -> Result<Outcome> {
+        match self.command {
+            Command::Check(args) => check::run(&args),
+            Command::Explain(args) => explain::run(&args),
+            Command::Completions(args) => completions::run(&args),
+        }
+    }
+}

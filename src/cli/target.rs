@@ -1,0 +1,103 @@
+//! The flags that say which cluster to ask, and the back end that they lead to.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use jiff::SignedDuration;
+
+use crate::cluster::live::{Connection, Live, Reach};
+use crate::run::Driver;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Cluster")]
+pub struct ClusterArgs {
+    /// The kubeconfig to use, in place of KUBECONFIG and ~/.kube/config
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context to use
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+    /// The namespace, in place of the context's
+    #[arg(short, long, value_name = "NAME")]
+    pub namespace: Option<String>,
+    /// The user to impersonate
+    #[arg(long = "as", value_name = "USER")]
+    pub impersonate: Option<String>,
+    /// A group to impersonate; repeatable
+    #[arg(long = "as-group", value_name = "GROUP", requires = "impersonate")]
+    pub impersonate_groups: Vec<String>,
+    /// The deadline of each request, such as 10s or 2m
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_timeout)]
+    pub request_timeout: Duration,
+    /// Send only GETs: no dry runs, and this identity's rights are not judged
+    #[arg(long)]
+    pub read_only: bool,
+    /// List each request on stderr
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Instead of a cluster")]
+pub struct StoredArgs {
+    /// A file from `kube-precheck snapshot`, or a support dump
+    #[arg(long, value_name = "PATH")]
+    pub snapshot: Option<PathBuf>,
+}
+
+/// A cluster that is ready for queries.
+pub struct Opened {
+    pub driver: Driver,
+    /// `-n`, else the context's, else `default`.
+    pub namespace: String,
+}
+
+impl ClusterArgs {
+    pub fn open(&self, stored: &StoredArgs) -> Result<Opened> {
+        let (driver, namespace) = match &stored.snapshot {
+            Some(_) => anyhow::bail!("this build cannot read snapshots"),
+            None => {
+                let live =
+                    Live::connect(&self.connection(), &Reach { read_only: self.read_only, verbose: self.verbose })?;
+                let namespace = live.namespace.clone();
+                (Driver::new(Box::new(live)), namespace)
+            }
+        };
+        Ok(Opened { driver, namespace: self.namespace.clone().unwrap_or(namespace) })
+    }
+
+    fn connection(&self) -> Connection {
+        Connection {
+            kubeconfig: self.kubeconfig.clone(),
+            context: self.context.clone(),
+            impersonate: self.impersonate.clone(),
+            impersonate_groups: self.impersonate_groups.clone(),
+            timeout: self.request_timeout,
+        }
+    }
+}
+
+/// As for kubectl, a bare number is seconds. Its 0 means no deadline; here every request has one.
+fn parse_timeout(text: &str) -> Result<Duration> {
+    let timeout = match text.parse() {
+        Ok(seconds) => Duration::from_secs(seconds),
+        Err(_) => text.parse::<SignedDuration>()?.try_into()?,
+    };
+    Ok(if timeout.is_zero() { DEFAULT_TIMEOUT } else { timeout })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn timeouts_read_as_for_kubectl() {
+        for (text, millis) in [("5", 5000), ("1m30s", 90_000), ("250ms", 250), ("1.5s", 1500), ("0", 30_000)] {
+            assert_eq!(parse_timeout(text).unwrap(), Duration::from_millis(millis), "{text}");
+        }
+        assert!(parse_timeout("-1s").is_err());
+    }
+}

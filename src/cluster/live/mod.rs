@@ -1,0 +1,161 @@
+//! A live cluster.
+
+mod connect;
+mod discover;
+mod guard;
+pub mod http;
+mod read;
+pub mod redact;
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, anyhow};
+use futures::future::{join, join_all};
+use k8s_openapi::apimachinery::pkg::version::Info;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::runtime::Runtime;
+
+pub use connect::Connection;
+
+use self::http::{Failure, Http};
+use super::Backend;
+use crate::facts::{
+    Answer, Discovery, Identity, Known, Query, Reason, Request, Resource, ServerVersion, Source, Target, Unknown,
+};
+use crate::json::Json;
+use crate::object::Kind;
+
+/// Never dropped, since that would wait for a credential plugin that hangs.
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    builder.worker_threads(2).enable_all().build().expect("the system can start two threads")
+});
+
+/// How far a run may go.
+#[derive(Clone, Debug, Default)]
+pub struct Reach {
+    pub read_only: bool,
+    pub verbose: bool,
+}
+
+pub struct Live {
+    http: Http,
+    target: Target,
+    version: ServerVersion,
+    discovery: Arc<Discovery>,
+    /// The context's namespace.
+    pub namespace: String,
+}
+
+impl Live {
+    /// Fails unless discovery can be read: without it no answer would mean anything.
+    pub fn connect(connection: &Connection, reach: &Reach) -> Result<Self> {
+        RUNTIME.block_on(async {
+            let (config, context) = connection.configure().await?;
+            let (server, namespace) = (without_credentials(&config.cluster_url), config.default_namespace.clone());
+            let http = Http::new(connection.sign_in(config).await?, connection.timeout, reach.read_only, reach.verbose);
+            let (version, discovery) = join(http.get_json::<Info>("/version"), discover::discover(&http)).await;
+            let unreadable = |failure| anyhow!("cannot read API discovery from {server}: {failure}");
+            let discovery = Arc::new(discovery.map_err(unreadable)?);
+            let version = ServerVersion(version.map_err(unreadable)?.git_version);
+            let (observed_at, can_send) = (jiff::Timestamp::now(), !reach.read_only);
+            let target = Target { source: Source::Live, context, server: Some(server), observed_at, can_send };
+            Ok(Self { http, target, version, discovery, namespace })
+        })
+    }
+
+    async fn answer_one(&self, query: &Query) -> Known<Answer> {
+        let http = &self.http;
+        let answer = match query {
+            Query::Version => Ok(Answer::Version(self.version.clone())),
+            Query::Discovery => Ok(Answer::Discovery(Arc::clone(&self.discovery))),
+            Query::Get(get) => match self.resource(&get.kind, get.version.as_deref())? {
+                Some(resource) => read::get(http, resource, get).await.map(Answer::Object),
+                None => Ok(Answer::Object(None)),
+            },
+            Query::List(list) => match self.resource(&list.kind, None)? {
+                Some(resource) => read::list(http, resource, list).await.map(Answer::Objects),
+                None => Ok(Answer::Objects(Vec::new())),
+            },
+            Query::Pods { node } => read::pods(http, node.as_deref()).await.map(Answer::Pods),
+            Query::Schema { api_version } => {
+                let root = if api_version.contains('/') { "apis" } else { "api" };
+                let segments: Vec<String> = api_version.split('/').map(crate::facts::path_segment).collect();
+                let document = http.get_json(&format!("/openapi/v3/{root}/{}", segments.join("/"))).await;
+                document.map(|document| Answer::Schema(Arc::new(document)))
+            }
+            Query::Log(log) => read::log(http, log).await.map(Answer::Log),
+            Query::Identity | Query::Send(_) if !self.target.can_send => {
+                let message = "--read-only rules out dry runs and reviews";
+                return Err(Unknown::new(Reason::NotRequested, message, "Run without --read-only, as the installer."));
+            }
+            Query::Identity => self.identity().await.map(Answer::Identity),
+            Query::Send(request) => http.send(request).await.map(|mut reply| {
+                redact::drop_secret_values(&mut reply.body);
+                Answer::Reply(reply)
+            }),
+            Query::HostPath(_) => {
+                let message = "the nodes' files were not looked at";
+                return Err(Unknown::new(Reason::NotRequested, message, "Add --probe-hosts, or --host-root NODE=DIR."));
+            }
+        };
+        answer.map_err(|failure| self.unknown(query, &failure))
+    }
+
+    fn resource(&self, kind: &Kind, version: Option<&str>) -> Known<Option<&Resource>> {
+        let named = self.discovery.versions_of(kind).find(|resource| Some(resource.version.as_str()) == version);
+        match named.or(self.discovery.preferred(kind)) {
+            None if !self.discovery.is_certain_of(&kind.group) => {
+                let message = format!("the API {} does not answer", kind.group);
+                Err(Unknown::new(Reason::Unreachable, message, "Find out why with `kubectl get apiservices`."))
+            }
+            resource => Ok(resource),
+        }
+    }
+
+    async fn identity(&self) -> Result<Identity, Failure> {
+        let kind = Kind::fixed("authentication.k8s.io", "SelfSubjectReview");
+        let resource = self.discovery.preferred(&kind);
+        let resource = resource.ok_or_else(|| Failure::Transport("this server cannot say".into()))?;
+        let review = json!({ "apiVersion": resource.api_version(), "kind": kind.name });
+        let reply = self.http.send(&Request::post(resource.path(None, None), review)).await?;
+        Identity::deserialize(&reply.body["status"]["userInfo"])
+            .map_err(|_| Failure::Status { code: reply.code, message: reply.body["message"].text().into() })
+    }
+
+    fn unknown(&self, query: &Query, failure: &Failure) -> Unknown {
+        if !matches!(failure, Failure::Status { code: 403, .. }) {
+            let fix = "Run again when the server answers, or raise --request-timeout.";
+            return Unknown::new(Reason::Unreachable, format!("cannot read {query}: {failure}"), fix);
+        }
+        let plural = |kind: &Kind| self.discovery.preferred(kind).map_or(kind.name.to_string(), |it| it.plural.clone());
+        let right = match query {
+            Query::Get(get) => format!("get {}", plural(&get.kind)),
+            Query::List(list) => format!("list {}", plural(&list.kind)),
+            Query::Pods { .. } => "list pods in all namespaces".to_owned(),
+            Query::Log(_) => "get pods/log".to_owned(),
+            _ => "read them".to_owned(),
+        };
+        Unknown::new(
+            Reason::Forbidden,
+            format!("not allowed to read {query}"),
+            format!("Run as a user who may {right}."),
+        )
+    }
+}
+
+impl Backend for Live {
+    fn target(&self) -> Target {
+        self.target.clone()
+    }
+
+    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
+        RUNTIME.block_on(join_all(queries.iter().map(|query| self.answer_one(query))))
+    }
+}
+
+fn without_credentials(url: &::http::Uri) -> String {
+    let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
+    format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'))
+}

@@ -1,0 +1,112 @@
+//! Gets and paged lists.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::http::{Failure, Http, JSON};
+use super::redact::drop_secret_values;
+use crate::facts::PlacedPod;
+use crate::facts::{Get, List, Log, Resource, path_segment};
+
+const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+const PAGE_SIZE: usize = 500;
+const LOG_LINES: usize = 200;
+const LOG_BYTES: usize = 256 * 1024;
+
+#[derive(Deserialize)]
+struct Page<T> {
+    metadata: PageMetadata,
+    items: Option<Vec<T>>,
+}
+
+#[derive(Deserialize)]
+struct PageMetadata {
+    #[serde(default, rename = "continue")]
+    next: String,
+}
+
+pub async fn get(http: &Http, resource: &Resource, get: &Get) -> Result<Option<Value>, Failure> {
+    match http.get_json(&resource.path(get.namespace.as_deref(), Some(&get.name))).await {
+        Ok(mut object) => {
+            drop_secret_values(&mut object);
+            Ok(Some(object))
+        }
+        // The server answers 400 to a name that no object can have.
+        Err(Failure::Status { code: 400 | 404, .. }) => Ok(None),
+        Err(failure) => Err(failure),
+    }
+}
+
+pub async fn list(http: &Http, resource: &Resource, list: &List) -> Result<Vec<Value>, Failure> {
+    let selectors = [("labelSelector", &list.labels), ("fieldSelector", &list.fields)];
+    let selectors: Vec<(&str, String)> = selectors
+        .into_iter()
+        .filter(|(_, terms)| !terms.is_empty())
+        .map(|(name, terms)| (name, selector(terms)))
+        .collect();
+    let accept = if list.metadata_only { METADATA_ONLY } else { JSON };
+    let path = resource.path(list.namespace.as_deref(), None);
+    pages(http, &path, &selectors, accept, |mut item: serde_json::Map<String, Value>| {
+        item.insert("apiVersion".into(), resource.api_version().into());
+        item.insert("kind".into(), resource.kind.clone().into());
+        let mut item = Value::Object(item);
+        drop_secret_values(&mut item);
+        // Both are large, and no check reads them from a list.
+        for (parent, key) in [("metadata", "managedFields"), ("status", "images")] {
+            item.get_mut(parent).and_then(Value::as_object_mut).map(|parent| parent.remove(key));
+        }
+        item
+    })
+    .await
+}
+
+pub async fn pods(http: &Http, node: Option<&str>) -> Result<Vec<PlacedPod>, Failure> {
+    let on_node = node.map(|node| format!(",{}", selector(&[("spec.nodeName".into(), node.into())])));
+    let fields = format!("status.phase!=Succeeded,status.phase!=Failed{}", on_node.unwrap_or_default());
+    pages(http, "/api/v1/pods", &[("fieldSelector", fields)], JSON, std::convert::identity).await
+}
+
+pub async fn log(http: &Http, log: &Log) -> Result<String, Failure> {
+    let path = format!("/api/v1/namespaces/{}/pods/{}/log", path_segment(&log.namespace), path_segment(&log.pod));
+    let parameters = [
+        ("container", log.container.clone()),
+        ("previous", log.previous.to_string()),
+        ("tailLines", LOG_LINES.to_string()),
+        ("limitBytes", LOG_BYTES.to_string()),
+    ];
+    Ok(String::from_utf8_lossy(&http.get(&path, &parameters, "*/*").await?.body).into_owned())
+}
+
+async fn pages<T: DeserializeOwned, Kept>(
+    http: &Http,
+    path: &str,
+    selectors: &[(&str, String)],
+    accept: &str,
+    keep: impl Fn(T) -> Kept,
+) -> Result<Vec<Kept>, Failure> {
+    let (mut kept, mut next, mut has_restarted) = (Vec::new(), None, false);
+    loop {
+        let paging = [("limit", PAGE_SIZE.to_string())].into_iter().chain(next.take().map(|token| ("continue", token)));
+        let parameters: Vec<(&str, String)> = selectors.iter().cloned().chain(paging).collect();
+        let page: Page<T> = match http.get(path, &parameters, accept).await {
+            // The token has expired, so the pages so far belong to a state that is gone.
+            Err(Failure::Status { code: 410, .. }) if !has_restarted => {
+                (kept, has_restarted) = (Vec::new(), true);
+                continue;
+            }
+            response => response?.parse()?,
+        };
+        kept.extend(page.items.into_iter().flatten().map(&keep));
+        if page.metadata.next.is_empty() {
+            return Ok(kept);
+        }
+        next = Some(page.metadata.next);
+    }
+}
+
+/// A value's own `,` or `=` is escaped, so it cannot add a term.
+fn selector(terms: &[(String, String)]) -> String {
+    let escape = |value: &str| value.replace('\\', "\\\\").replace(',', "\\,").replace('=', "\\=");
+    terms.iter().map(|(key, value)| format!("{key}={}", escape(value))).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,197 @@
+//! The JSON report. It is a contract, so it has types of its own that no refactoring inside can change.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{Verdict, fingerprint};
+use crate::checks::CheckId;
+use crate::facts::{Reason, Source};
+use crate::finding::{self, Place, Severity};
+use crate::install;
+
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report<'a> {
+    schema_version: u32,
+    tool_version: &'static str,
+    verdict: Verdict,
+    target: Target<'a>,
+    installs: Vec<Install<'a>>,
+    findings: Vec<Finding<'a>>,
+    unchecked: Vec<Unchecked<'a>>,
+    ignored: Vec<Ignored<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Target<'a> {
+    /// `live`, `snapshot`, `dump`, `built-in` or `offline`.
+    source: &'static str,
+    context: Option<&'a str>,
+    server: Option<&'a str>,
+    server_version: Option<&'a str>,
+    identity: Option<&'a str>,
+    observed_at: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Install<'a> {
+    id: &'a str,
+    path: &'a str,
+    installer: &'static str,
+    release: Option<&'a str>,
+    namespace: &'a str,
+    chart_version: Option<&'a str>,
+    /// Of the objects as they were read, so comments and layout do not change it.
+    digest: String,
+    objects: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Finding<'a> {
+    check: CheckId,
+    severity: Severity,
+    rule: Option<&'a str>,
+    /// The same in every run that finds the same cause.
+    fingerprint: String,
+    installs: &'a BTreeSet<String>,
+    message: &'a str,
+    fix: &'a str,
+    evidence: &'a [String],
+    links: &'a [String],
+    nodes: &'a BTreeSet<String>,
+    objects: Vec<Object<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unchecked<'a> {
+    check: CheckId,
+    reason: Reason,
+    message: &'a str,
+    fix: &'a str,
+    installs: &'a BTreeSet<String>,
+    objects: Vec<Object<'a>>,
+    nodes: &'a BTreeSet<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Ignored<'a> {
+    reason: &'a str,
+    finding: Finding<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Object<'a> {
+    api_version: Option<&'a str>,
+    kind: Option<&'a str>,
+    namespace: Option<&'a str>,
+    name: Option<&'a str>,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    /// The chart's template that rendered it.
+    template: Option<&'a str>,
+}
+
+pub fn render(report: &super::Report) -> String {
+    let text = serde_json::to_string_pretty(&Report::from(report));
+    text.expect("the report has only string keys") + "\n"
+}
+
+impl<'a> From<&'a super::Report> for Report<'a> {
+    fn from(report: &'a super::Report) -> Self {
+        let ignored = report.ignored.iter().map(|it| Ignored { reason: &it.reason, finding: (&it.finding).into() });
+        Self {
+            schema_version: SCHEMA_VERSION,
+            tool_version: env!("CARGO_PKG_VERSION"),
+            verdict: report.verdict(),
+            target: Target {
+                source: match report.target.source {
+                    Source::Live => "live",
+                    Source::Snapshot => "snapshot",
+                    Source::Dump => "dump",
+                    Source::BuiltIn => "built-in",
+                    Source::Offline => "offline",
+                },
+                context: report.target.context.as_deref(),
+                server: report.target.server.as_deref(),
+                server_version: report.server_version.as_deref(),
+                identity: report.identity.as_deref(),
+                observed_at: format!("{:.0}", report.target.observed_at),
+            },
+            installs: report.installs.iter().map(|install| install.as_ref().into()).collect(),
+            findings: report.findings.iter().map(Into::into).collect(),
+            unchecked: report.unchecked.iter().map(Into::into).collect(),
+            ignored: ignored.collect(),
+        }
+    }
+}
+
+impl<'a> From<&'a install::Install> for Install<'a> {
+    fn from(install: &'a install::Install) -> Self {
+        let digest = install.objects.iter().fold(Sha256::new(), |digest, it| digest.chain_update(it.body.to_string()));
+        Self {
+            id: &install.id,
+            path: &install.path,
+            installer: install.installer.id(),
+            release: install.release.as_deref(),
+            namespace: &install.namespace,
+            chart_version: install.chart.as_ref().map(|chart| chart.version.as_str()),
+            digest: format!("sha256:{}", hex::encode(digest.finalize())),
+            objects: install.objects.len(),
+        }
+    }
+}
+
+impl<'a> From<&'a finding::Finding> for Finding<'a> {
+    fn from(finding: &'a finding::Finding) -> Self {
+        Self {
+            check: finding.check,
+            severity: finding.severity,
+            rule: finding.rule.as_deref(),
+            fingerprint: fingerprint(finding),
+            installs: &finding.installs,
+            message: &finding.message,
+            fix: &finding.fix,
+            evidence: &finding.evidence,
+            links: &finding.links,
+            nodes: &finding.nodes,
+            objects: finding.objects.iter().map(Into::into).collect(),
+        }
+    }
+}
+
+impl<'a> From<&'a finding::Unchecked> for Unchecked<'a> {
+    fn from(unchecked: &'a finding::Unchecked) -> Self {
+        Self {
+            check: unchecked.check,
+            reason: unchecked.reason,
+            message: &unchecked.message,
+            fix: &unchecked.fix,
+            installs: &unchecked.installs,
+            objects: unchecked.objects.iter().map(Into::into).collect(),
+            nodes: &unchecked.nodes,
+        }
+    }
+}
+
+impl<'a> From<&'a Place> for Object<'a> {
+    fn from(place: &'a Place) -> Self {
+        let known = |text: &'a String| Some(text.as_str()).filter(|text| !text.is_empty());
+        Self {
+            api_version: known(&place.api_version),
+            kind: known(&place.kind),
+            namespace: place.namespace.as_deref(),
+            name: known(&place.name),
+            file: place.file.as_deref(),
+            line: place.line,
+            template: place.template.as_deref(),
+        }
+    }
+}

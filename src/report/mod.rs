@@ -1,0 +1,71 @@
+//! The result of a run, and its formats.
+
+pub mod json;
+pub mod table;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::facts::{Reason, Target};
+use crate::finding::{Finding, Findings, Severity, Unchecked};
+use crate::install::Install;
+use crate::run::Driver;
+
+pub struct Report {
+    pub target: Target,
+    pub server_version: Option<String>,
+    pub identity: Option<String>,
+    pub installs: Vec<Arc<Install>>,
+    pub findings: Vec<Finding>,
+    pub unchecked: Vec<Unchecked>,
+    pub ignored: Vec<Ignored>,
+}
+
+pub struct Ignored {
+    pub reason: String,
+    pub finding: Finding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    /// No error, but something that was asked for stayed unchecked.
+    Incomplete,
+    Fail,
+}
+
+impl Report {
+    /// Merges the findings, and asks the cluster who and what it is.
+    pub fn new(driver: &mut Driver, installs: Vec<Arc<Install>>, findings: Findings) -> Self {
+        let (server_version, identity) = driver.settle(|facts| {
+            (facts.version().ok().map(ToString::to_string), facts.identity().ok().map(|user| user.username.clone()))
+        });
+        let Findings { found, unchecked } = findings.merged();
+        let target = driver.target.clone();
+        Self { target, server_version, identity, installs, findings: found, unchecked, ignored: Vec::new() }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.unchecked.iter().all(|unchecked| unchecked.reason == Reason::NotRequested)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.count(Severity::Error) {
+            0 if self.is_complete() => Verdict::Pass,
+            0 => Verdict::Incomplete,
+            _ => Verdict::Fail,
+        }
+    }
+}
+
+/// The same for the same cause, whichever lines, objects and nodes it touches.
+pub fn fingerprint(finding: &Finding) -> String {
+    hex::encode(&Sha256::digest(&finding.cause)[..16])
+}
