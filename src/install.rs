@@ -1,5 +1,6 @@
 //! One run of an installer: what it is given, before the cluster is asked.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::finding::Findings;
@@ -25,6 +26,8 @@ pub struct Install {
     pub after: Vec<Arc<Install>>,
     /// Its objects could not be had, so what it would provide is unknown.
     pub is_opaque: bool,
+    /// Texts, such as `${NAME`, that stand in its objects for values which only the installer will know.
+    pub placeholders: BTreeSet<String>,
     /// What went wrong in reading it.
     pub problems: Findings,
 }
@@ -45,6 +48,7 @@ impl Install {
             chart: None,
             after: Vec::new(),
             is_opaque: false,
+            placeholders: BTreeSet::new(),
             problems: Findings::default(),
         }
     }

@@ -1,0 +1,26 @@
+# Files that look like Kubernetes objects, but configure a tool and are never sent to a cluster.
+# A folder walk skips them. Each entry is the start of an apiVersion.
+- apiserver.config.k8s.io/
+- audit.k8s.io/
+- backstage.io/
+- builtin
+- chainsaw.kyverno.io/
+- cli.kyverno.io/
+- config.kubernetes.io/
+- ctlptl.dev/
+- deploy.cloud.google.com/
+- eksctl.io/
+- k0sctl.k0sproject.io/
+- k3d.io/
+- kind.x-k8s.io/
+- kops.k8s.io/
+- kpt.dev/
+- krew.googlecontainertools.github.com/
+- kubeadm.k8s.io/
+- kubelet.config.k8s.io/
+- kubeproxy.config.k8s.io/
+- kubescheduler.config.k8s.io/
+- kustomize.config.k8s.io/
+- kuttl.dev/
+- meta.pkg.crossplane.io/
+- skaffold/

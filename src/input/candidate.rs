@@ -1,0 +1,183 @@
+//! What the paths of a request lead to, and the installs that this makes when nothing else declares them.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::chart::{CHART_FILE, ChartRecipe, Helm, Location, RemoteChart};
+use super::folder::Contents;
+use super::kustomize::{Build, Kustomization};
+use super::manifest::Manifests;
+use super::paths;
+use super::recipe::{Recipe, Source};
+use super::request::{Input, InstallerName, Request};
+use crate::finding::{Findings, Place};
+use crate::install::{Install, Installer};
+use crate::json::Json;
+use crate::text;
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub path: PathBuf,
+    pub content: Content,
+    /// The folder whose walk found it, unless the user named it.
+    pub found_in: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub enum Content {
+    File(Manifests),
+    Kustomization,
+    Chart,
+    RemoteChart(RemoteChart),
+}
+
+#[derive(Default)]
+pub struct Candidates {
+    pub found: Vec<Candidate>,
+    pub skipped: Vec<PathBuf>,
+    pub problems: Findings,
+}
+
+impl Candidates {
+    pub fn of(inputs: &[Input]) -> Result<Self> {
+        let mut candidates = Self::default();
+        for input in inputs {
+            let (path, content) = match input {
+                Input::Piped(text) => ("-".into(), Content::File(Manifests::parse("-", text))),
+                Input::File(path) => {
+                    let manifests = Manifests::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+                    (path.clone(), Content::File(manifests))
+                }
+                Input::Kustomization(path) => (path.clone(), Content::Kustomization),
+                Input::Chart(path) => (path.clone(), Content::Chart),
+                Input::RemoteChart(chart) => (PathBuf::new(), Content::RemoteChart(chart.clone())),
+                Input::Folder(root) => {
+                    candidates.add_folder(root);
+                    continue;
+                }
+            };
+            candidates.found.push(Candidate { path, content, found_in: None });
+        }
+        Ok(candidates)
+    }
+
+    fn add_folder(&mut self, root: &Path) {
+        let Contents { charts, kustomizations, files, skipped, problems } = Contents::of(root);
+        let charts = charts.into_iter().map(|path| (path, Content::Chart));
+        let kustomizations = kustomizations.into_iter().map(|path| (path, Content::Kustomization));
+        let files = files.into_iter().map(|(path, manifests)| (path, Content::File(manifests)));
+        let found = charts.chain(kustomizations).chain(files);
+        self.found.extend(found.map(|(path, content)| Candidate { path, content, found_in: Some(root.to_owned()) }));
+        self.skipped.extend(skipped);
+        self.problems.extend(problems);
+    }
+}
+
+/// Gives candidates the settings of the request.
+pub struct Settings<'a> {
+    pub request: &'a Request,
+    /// What all its installs share.
+    pub blank: Install,
+    pub helm: &'a Helm,
+}
+
+impl Settings<'_> {
+    /// One recipe for each chart and each kustomization, and one for all plain files, as one `kubectl apply`.
+    pub fn recipes(&self, candidates: &[Candidate]) -> Vec<Recipe> {
+        let (files, others): (Vec<_>, Vec<_>) =
+            candidates.iter().partition(|it| matches!(it.content, Content::File(_)));
+        let files = (!files.is_empty()).then(|| self.of_files(&files));
+        others.into_iter().filter_map(|candidate| self.of_one(candidate)).chain(files).collect()
+    }
+
+    fn of_one(&self, candidate: &Candidate) -> Option<Recipe> {
+        let chart = |location| {
+            Source::Chart(ChartRecipe {
+                location,
+                values: self.request.values.clone(),
+                declared_at: None,
+                is_upgrade: false,
+            })
+        };
+        let path = &candidate.path;
+        let (name, file, source) = match &candidate.content {
+            Content::File(_) => return None,
+            Content::Kustomization => {
+                (paths::shown(path), Kustomization::in_folder(path)?.file, Source::Kustomization(Build::of(path)))
+            }
+            Content::Chart => {
+                let file = if path.is_dir() { path.join(CHART_FILE) } else { path.clone() };
+                (paths::shown(path), file, chart(Location::Local(path.clone())))
+            }
+            Content::RemoteChart(remote) => {
+                (remote.to_string(), CHART_FILE.into(), chart(Location::Remote(remote.clone())))
+            }
+        };
+        let mut install = self.install(name);
+        if matches!(source, Source::Chart(_)) && self.request.installer.is_none() {
+            install.installer = self.helm.installer();
+        }
+        let place = Place::in_file(&paths::shown(&file), None);
+        Some(Recipe { install, source, is_named: candidate.found_in.is_none(), place })
+    }
+
+    fn of_files(&self, files: &[&Candidate]) -> Recipe {
+        let mut names: Vec<_> = files.iter().map(|it| paths::shown(it.found_in.as_ref().unwrap_or(&it.path))).collect();
+        names.dedup();
+        let mut install = self.install(text::list_some(&names, 2));
+        // The order of folders in a repository is seldom the order in which people apply them.
+        let walked = files.iter().filter(|file| file.found_in.is_some());
+        let folders: BTreeSet<_> = walked.map(|file| paths::folder_of(&file.path)).collect();
+        install.installer_is_guessed = folders.len() > 1 && self.chosen_installer().is_none();
+
+        let mut all = Manifests::default();
+        for file in files {
+            if let Content::File(manifests) = &file.content {
+                all.extend(manifests.clone());
+            }
+        }
+        let place = Place::in_file(&paths::shown(&files[0].path), None);
+        Recipe { install, source: Source::Manifests(all), is_named: folders.is_empty(), place }
+    }
+
+    fn install(&self, path: String) -> Install {
+        let installer = self.chosen_installer().map_or(Installer::Kubectl, |name| name.resolve(self.helm));
+        Install {
+            id: self.request.release.clone().unwrap_or_else(|| path.clone()),
+            path,
+            installer,
+            ..self.blank.clone()
+        }
+    }
+
+    fn chosen_installer(&self) -> Option<InstallerName> {
+        self.request.installer.or(self.request.release.as_ref().map(|_| InstallerName::Helm))
+    }
+
+    /// Where the user did not say who installs it, the objects may.
+    pub fn guess_installer(&self, install: &mut Install) {
+        if self.chosen_installer().is_some() || install.chart.is_some() {
+            return;
+        }
+        let objects = || install.objects.iter().map(|object| &**object);
+        let from_templates = objects().filter(|object| object.origin.template.is_some()).count();
+        let installer = if from_templates * 2 > install.objects.len() {
+            self.helm.installer()
+        } else if objects().any(|object| object.group().ends_with(".toolkit.fluxcd.io")) {
+            Installer::Flux
+        } else if objects().any(is_for_argo_cd) {
+            Installer::ArgoCd
+        } else {
+            return;
+        };
+        (install.installer, install.installer_is_guessed) = (installer, true);
+    }
+}
+
+fn is_for_argo_cd(object: &impl Json) -> bool {
+    let mut annotations = object.json()["metadata"]["annotations"].entries();
+    (object.group(), object.kind()) == ("argoproj.io", "Application")
+        || annotations.any(|(key, _)| key.starts_with("argocd.argoproj.io/"))
+}

@@ -1,0 +1,159 @@
+//! Helm's complaint about a chart, as a finding.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::files::ChartFiles;
+use super::{CHART_FILE, Render, Values, path_in_chart};
+use crate::checks::CheckId;
+use crate::facts::Reason;
+use crate::finding::{Finding, Place, Severity};
+use crate::input::recipe::Failure;
+use crate::input::{file, tool, yaml};
+use crate::install::Install;
+use crate::json::Json;
+use crate::text::shell_word;
+
+/// Shorter values cannot be told from the words around them.
+const SHORTEST_HIDDEN: usize = 4;
+
+/// A template, and perhaps a line in it.
+static POSITION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"([\w.-]+/(?:[\w./-]+/)?templates/[\w./-]+)(?::(\d+))?").expect("the pattern is valid")
+});
+
+/// Whether a template itself gave up, and not the cluster behind a `lookup`.
+pub fn is_from_template(complaint: &str) -> bool {
+    POSITION.is_match(complaint) && !complaint.contains("error calling lookup")
+}
+
+pub fn without_credentials(text: &str) -> String {
+    static USER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"://[^/\s]+@").expect("the pattern is valid"));
+    USER.replace_all(text, "://").into_owned()
+}
+
+impl Render<'_> {
+    pub(super) fn explain(
+        &self,
+        install: &Install,
+        complaint: &str,
+        files: &ChartFiles,
+        missed_lookups: bool,
+    ) -> Failure {
+        let (path, error) = (&install.path, tool::error_of(complaint));
+        if let Some((wanted, version)) = kube_version_mismatch(&error) {
+            let message = format!("the chart {path} needs Kubernetes {wanted}, and the cluster runs {version}");
+            let finding = Finding::error(CheckId::ApiVersion, format!("kube-version/{path}"), message)
+                .fix("Choose a version of the chart whose `kubeVersion` takes this cluster, or change the cluster.");
+            let line =
+                files.text(CHART_FILE).and_then(|text| text.lines().position(|line| line.starts_with("kubeVersion")));
+            return finding.at(self.place(CHART_FILE, line.map(|line| line + 1))).into();
+        }
+        let position = POSITION.captures(&error);
+        let template = position.as_ref().and_then(|position| position.get(1)).map(|template| template.as_str());
+        let message = format!("the chart {path} does not render: {}", hide_values(&error, &self.recipe.values));
+        if !install.placeholders.is_empty() {
+            return Failure::lack(
+                Reason::NotModelled,
+                message,
+                "Give the variables in its values a value in the repository.",
+            );
+        }
+
+        let source = template.and_then(|template| files.text(path_in_chart(template))).unwrap_or_default();
+        let (severity, fix) = self.judge(&error, &source, missed_lookups, path);
+        let line = position.as_ref().and_then(|position| position.get(2)?.as_str().parse().ok());
+        let place = Place { template: template.map(str::to_owned), ..self.place(template.unwrap_or(CHART_FILE), line) };
+        Finding::new(CheckId::Input, severity, format!("input/{path}/render"), message).fix(fix).at(place).into()
+    }
+
+    /// It is only a doubt if the real install may know what this rendering did not.
+    fn judge(&self, error: &str, template: &str, missed_lookups: bool, path: &str) -> (Severity, String) {
+        let rejects_values = error.contains("execution error") || error.contains("specifications of the schema");
+        let is_declared = self.recipe.declared_at.is_some();
+        let may_gain_apis = self.capabilities.is_partial || is_declared;
+        if error.contains("missing in charts/") {
+            (Severity::Error, format!("Run `helm dependency build {}`.", shell_word(path)))
+        } else if error.contains("parse error") {
+            (Severity::Error, "Correct the template.".to_owned())
+        } else if missed_lookups && (template.contains("lookup ") || self.recipe.is_upgrade) {
+            (Severity::Warning, "It may need what `lookup` finds: check against the live cluster.".to_owned())
+        } else if rejects_values && may_gain_apis && template.contains("APIVersions") {
+            (Severity::Warning, "It may need an API that is not known here: pass its CRDs with --crds.".to_owned())
+        } else if rejects_values && !self.is_named && !is_declared {
+            (Severity::Warning, "List the chart with its values under `installs` in .precheck.yaml.".to_owned())
+        } else {
+            (Severity::Error, "Give the chart the values that it needs, or correct the template.".to_owned())
+        }
+    }
+
+    fn place(&self, template: &str, line: Option<usize>) -> Place {
+        match &self.recipe.declared_at {
+            Some(origin) => Place::in_file(origin.file.as_deref().unwrap_or_default(), origin.line),
+            None => Place::in_file(&self.file_of(template), line),
+        }
+    }
+}
+
+fn kube_version_mismatch(error: &str) -> Option<(&str, &str)> {
+    error.split_once("chart requires kubeVersion: ")?.1.split_once(" which is incompatible with Kubernetes ")
+}
+
+/// Helm quotes the values that it rejects, and they may be passwords.
+fn hide_values(error: &str, values: &Values) -> String {
+    let files = values.files.iter().filter_map(|path| file::read(Path::new(path)).ok());
+    let mut given = Vec::new();
+    for text in files.chain(values.piped.clone()) {
+        collect_strings(&yaml::parse_first(&text).unwrap_or_default(), &mut given);
+    }
+    for assignment in values.settings.iter().filter_map(|flag| flag.split_once('=')).map(|(_, assignment)| assignment) {
+        let whole_and_parts = std::iter::once(assignment).chain(assignment.split(','));
+        for value in whole_and_parts.map(|part| part.split_once('=').map_or(part, |(_, value)| value)) {
+            collect_strings(&serde_json::from_str(value).unwrap_or_else(|_| value.into()), &mut given);
+        }
+    }
+    given.sort_by_key(|value| std::cmp::Reverse(value.len()));
+    let hidden = given.iter().filter(|value| value.len() >= SHORTEST_HIDDEN);
+    hidden.fold(without_credentials(error), |error, value| replace_word(&error, value))
+}
+
+/// Leaves the value alone where it is only part of a word or a path.
+fn replace_word(text: &str, value: &str) -> String {
+    let joins = |letter: char| letter.is_alphanumeric() || "/-_".contains(letter);
+    let (mut replaced, mut end) = (String::new(), 0);
+    for (start, _) in text.match_indices(value) {
+        if !text[..start].ends_with(joins) && !text[start + value.len()..].starts_with(joins) {
+            replaced.extend([&text[end..start], "<value>"]);
+            end = start + value.len();
+        }
+    }
+    replaced + &text[end..]
+}
+
+fn collect_strings(value: &Value, strings: &mut Vec<String>) {
+    strings.extend(value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string)));
+    let children = value.items().iter().chain(value.entries().map(|(_, child)| child));
+    children.for_each(|child| collect_strings(child, strings));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn given_values_are_hidden_and_paths_are_not() {
+        let values = Values {
+            piped: Some("db: {name: shop, password: 'two words'}".into()),
+            settings: vec!["--set=a=1,token=hunter22".into(), r#"--set-json=b={"c":"in-json"}"#.into()],
+            ..Values::default()
+        };
+        let error = "shop/templates/a.yaml: 'hunter22', \"two words\", in-json at https://me:pw@example.com";
+        assert_eq!(
+            hide_values(error, &values),
+            "shop/templates/a.yaml: '<value>', \"<value>\", <value> at https://example.com"
+        );
+    }
+}

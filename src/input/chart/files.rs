@@ -1,0 +1,147 @@
+//! The files of a chart, from a folder or a package, with those of its subcharts.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Component, Path};
+
+use flate2::read::GzDecoder;
+use ignore::gitignore::Gitignore;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::input::{file, paths, yaml};
+use crate::json::Json;
+
+/// Helm's own limit on an unpacked chart.
+const MAX_BYTES: u64 = 100 << 20;
+pub const MAX_SUBCHART_DEPTH: usize = 16;
+
+pub struct ChartFiles {
+    /// By their path in the chart. Packaged subcharts are unpacked into `charts/NAME/`.
+    files: BTreeMap<String, Vec<u8>>,
+    bytes_left: u64,
+}
+
+impl ChartFiles {
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut chart = Self { files: BTreeMap::new(), bytes_left: MAX_BYTES };
+        if path.is_dir() {
+            chart.add_folder(path)?;
+        } else {
+            chart.add_package(None, fs::File::open(path)?)?;
+        }
+        Ok(chart)
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
+        let (ignored, _) = Gitignore::new(folder.join(".helmignore"));
+        let entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter().filter_entry(|entry| {
+            entry.file_name() != ".git" && !ignored.matched(entry.path(), entry.file_type().is_dir()).is_ignore()
+        });
+        for entry in entries {
+            let entry = entry?;
+            if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
+                self.add_file(paths::shown(name), &mut fs::File::open(entry.path())?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A package holds one folder, named after the chart. A subchart keeps that folder, under `parent`.
+    fn add_package(&mut self, parent: Option<&str>, package: impl Read) -> io::Result<()> {
+        for entry in tar::Archive::new(GzDecoder::new(package)).entries()? {
+            let mut entry = entry?;
+            let path = paths::shown(&entry.path()?);
+            let name = match (parent, path.split_once('/')) {
+                (Some(parent), _) => format!("{parent}/{path}"),
+                (None, Some((_, name))) => name.to_owned(),
+                (None, None) => continue,
+            };
+            let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
+            if entry.header().entry_type().is_file() && is_inside {
+                self.add_file(name, &mut entry)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: String, source: &mut dyn Read) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        let size = source.take(self.bytes_left + 1).read_to_end(&mut bytes)?;
+        let too_large = || io::Error::other(format!("it unpacks to more than the limit of {} MiB", MAX_BYTES >> 20));
+        self.bytes_left = self.bytes_left.checked_sub(size as u64).ok_or_else(too_large)?;
+        match name.rsplit_once('/') {
+            Some((folder, package)) if is_subchart_folder(folder) && package.ends_with(".tgz") => {
+                self.add_package(Some(folder), bytes.as_slice())
+            }
+            _ => {
+                self.files.insert(name, bytes);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn write_to(&self, folder: &Path) -> io::Result<()> {
+        self.files.iter().try_for_each(|(name, bytes)| {
+            let path = folder.join(name);
+            fs::create_dir_all(paths::folder_of(&path))?;
+            fs::write(path, bytes)
+        })
+    }
+
+    pub fn text(&self, name: &str) -> Option<String> {
+        file::read_from(self.files.get(name)?.as_slice()).ok()
+    }
+
+    /// Null if the file is absent or broken; Helm then says why.
+    pub fn yaml(&self, name: &str) -> Value {
+        self.text(name).and_then(|text| yaml::parse_first(&text).ok()).unwrap_or_default()
+    }
+
+    /// The files in a folder such as `crds` of the chart and of each subchart.
+    pub fn texts_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = String> + 'a {
+        let names = self.files.keys().filter(move |name| own_path(name).split('/').next() == Some(folder));
+        names.filter_map(|name| self.text(name))
+    }
+
+    /// Rewrites each template for which `edit` gives a new text, and tells whether there was one.
+    pub fn edit_templates(&mut self, edit: impl Fn(&str) -> Option<String>) -> bool {
+        let mut is_edited = false;
+        for (_, bytes) in self.files.iter_mut().filter(|(name, _)| own_path(name).starts_with("templates/")) {
+            if let Some(text) = edit(&String::from_utf8_lossy(bytes)) {
+                (*bytes, is_edited) = (text.into_bytes(), true);
+            }
+        }
+        is_edited
+    }
+
+    pub fn add_subchart(&mut self, name: &str, subchart: Self) {
+        self.files.extend(subchart.files.into_iter().map(|(path, bytes)| (format!("charts/{name}/{path}"), bytes)));
+    }
+
+    /// The entries of `dependencies` that `charts/` lacks, at the locked version if there is one.
+    pub fn missing_dependencies(&self) -> Vec<Value> {
+        let is_subchart = |name: &&String| name.ends_with("/Chart.yaml") && name.split('/').count() == 3;
+        let present: Vec<_> =
+            self.files.keys().filter(is_subchart).map(|name| self.yaml(name)["name"].clone()).collect();
+        let (lock, chart, old_style) =
+            (self.yaml("Chart.lock"), self.yaml("Chart.yaml"), self.yaml("requirements.yaml"));
+        let wanted = chart["dependencies"].items().iter().chain(old_style["dependencies"].items());
+        let missing = wanted.filter(|dependency| !present.contains(&dependency["name"]));
+        let locked = |name: &Value| lock["dependencies"].items().iter().find(|locked| locked["name"] == *name);
+        missing.map(|dependency| locked(&dependency["name"]).unwrap_or(dependency).clone()).collect()
+    }
+}
+
+fn is_subchart_folder(folder: &str) -> bool {
+    own_path(folder) == "charts" && folder.matches("charts").count() <= MAX_SUBCHART_DEPTH
+}
+
+/// The path inside the innermost subchart: `charts/db/crds/a.yaml` gives `crds/a.yaml`.
+fn own_path(mut path: &str) -> &str {
+    while let Some((_, inner)) = path.strip_prefix("charts/").and_then(|rest| rest.split_once('/')) {
+        path = inner;
+    }
+    path
+}

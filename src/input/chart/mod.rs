@@ -1,0 +1,277 @@
+//! Renders a chart with the user's `helm`, as an install on the target cluster would.
+
+mod failure;
+mod fetch;
+mod files;
+mod helm;
+mod template_lines;
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::{Captures, Regex};
+
+pub use fetch::RemoteChart;
+use files::{ChartFiles, MAX_SUBCHART_DEPTH};
+pub use helm::Helm;
+
+use super::manifest::Manifests;
+use super::recipe::{Capabilities, Failure};
+use super::{paths, tool};
+use crate::checks::CheckId;
+use crate::facts::{Reason, Resource};
+use crate::finding::{Finding, Unchecked};
+use crate::install::{Chart, Install, Installer};
+use crate::json::Json;
+use crate::object::{Kind, Origin};
+
+pub const CHART_FILE: &str = "Chart.yaml";
+
+pub struct ChartRecipe {
+    pub location: Location,
+    pub values: Values,
+    /// The HelmRelease or Application behind which the chart stands. Its objects then point there.
+    pub declared_at: Option<Origin>,
+    pub is_upgrade: bool,
+}
+
+pub enum Location {
+    /// A folder or a package.
+    Local(PathBuf),
+    Remote(RemoteChart),
+}
+
+/// In Helm's order: each overrides those before it. None of it may be printed.
+#[derive(Clone, Default)]
+pub struct Values {
+    /// `-` stands for `piped`, which never touches the disk.
+    pub files: Vec<String>,
+    pub piped: Option<String>,
+    /// Whole flags, such as `--set=a=b`.
+    pub settings: Vec<String>,
+    /// Other flags for `helm template`, each as `--name=value`. Those that `helm pull` shares go to it too.
+    pub helm_flags: Vec<String>,
+}
+
+pub fn api_versions_of(resource: &Resource) -> [String; 2] {
+    [resource.api_version(), format!("{}/{}", resource.api_version(), resource.kind)]
+}
+
+pub struct Render<'a> {
+    pub recipe: &'a ChartRecipe,
+    pub helm: &'a Helm,
+    pub capabilities: &'a Capabilities,
+    pub is_named: bool,
+    pub may_fetch: bool,
+}
+
+impl Render<'_> {
+    pub fn run(&self, install: &mut Install) -> Result<Manifests, Failure> {
+        let package;
+        let path = match &self.recipe.location {
+            Location::Local(path) => path,
+            Location::Remote(chart) => {
+                package = self.fetch(chart, self.is_named)?;
+                &package.path
+            }
+        };
+        let mut files = read(path)?;
+        let about = files.yaml(CHART_FILE);
+        let version = about["version"].as_str().map_or_else(|| about["version"].to_string(), str::to_owned);
+        install.chart = Some(Chart { name: about["name"].text().to_owned(), version });
+
+        let api_versions = self.api_versions(install, &files);
+        let gained_subcharts = self.add_dependencies(&mut files, path, 0)?;
+        // Argo CD runs `helm template` itself, and so sees Helm's built-in list as well.
+        let is_edited =
+            install.installer != Installer::ArgoCd && files.edit_templates(|text| deny_unserved(text, &api_versions));
+        let copy = (gained_subcharts || is_edited).then(|| write_copy(&files)).transpose().map_err(cannot_run)?;
+
+        let text = self.template(install, copy.as_ref().map_or(path, |copy| copy.path()), &files, &api_versions)?;
+        let mut manifests = Manifests::parse(&install.path, &text);
+        self.point_at_sources(&mut manifests, &files);
+        Ok(manifests)
+    }
+
+    fn fetch(&self, chart: &RemoteChart, is_named: bool) -> Result<fetch::Package, Failure> {
+        if !is_named && !self.may_fetch {
+            return Err(Failure::not_fetched("remote charts"));
+        }
+        self.helm.fetcher.fetch(chart, &self.recipe.values.helm_flags).map_err(|error| {
+            let message =
+                failure::without_credentials(&format!("the chart {} cannot be fetched: {error}", chart.reference));
+            Failure::lack(Reason::Unreachable, message, "Check its name and version, and that `helm pull` can get it.")
+        })
+    }
+
+    /// Does what `helm dependency build` would, to our copy. Tells whether anything was missing.
+    fn add_dependencies(&self, files: &mut ChartFiles, path: &Path, depth: usize) -> Result<bool, Failure> {
+        // `helm install` takes the chart as it lies, so a missing dependency fails it.
+        let missing = if self.is_named && !self.may_fetch { Vec::new() } else { files.missing_dependencies() };
+        for dependency in missing.iter().filter(|_| depth < MAX_SUBCHART_DEPTH) {
+            let (name, Some(repository)) = (dependency["name"].text(), dependency["repository"].non_empty()) else {
+                continue;
+            };
+            let subchart = if let Some(folder) = repository.strip_prefix("file://") {
+                let folder = path.join(folder);
+                let mut subchart = read(&folder)?;
+                self.add_dependencies(&mut subchart, &folder, depth + 1)?;
+                subchart
+            } else {
+                read(
+                    &self
+                        .fetch(&RemoteChart::in_repository(repository, name, dependency["version"].as_str()), false)?
+                        .path,
+                )?
+            };
+            files.add_subchart(&name.replace(['/', '\\', '.'], "-"), subchart);
+        }
+        Ok(!missing.is_empty())
+    }
+
+    /// A real install renders after it has sent `crds/`, and after the installs before it.
+    fn api_versions(&self, install: &Install, files: &ChartFiles) -> BTreeSet<String> {
+        if !mentions(files, "APIVersions") {
+            return BTreeSet::new();
+        }
+        let sends_crds =
+            !self.recipe.is_upgrade && !install.options.skip_crds && install.installer != Installer::ArgoCd;
+        let own = files.texts_in("crds").filter(|_| sends_crds).flat_map(|text| Manifests::parse("", &text).objects);
+        let earlier = install.after.iter().flat_map(|earlier| earlier.objects.clone());
+        let mut api_versions = self.capabilities.api_versions.clone();
+        for crd in own.chain(earlier).filter(|object| Kind::CRD.matches(&**object)) {
+            api_versions.extend(Resource::defined_by(&crd.body).flat_map(|resource| api_versions_of(&resource)));
+        }
+        api_versions
+    }
+
+    /// Helm lets `lookup` read the cluster only in a mode that prints nothing if an object has any fault.
+    /// Such a fault is for the checks to explain, so the chart is then rendered without the cluster.
+    fn template(
+        &self,
+        install: &mut Install,
+        path: &Path,
+        files: &ChartFiles,
+        api_versions: &BTreeSet<String>,
+    ) -> Result<String, Failure> {
+        let looks_up = install.installer != Installer::ArgoCd && mentions(files, "lookup ");
+        if let Some(connection) = self.helm.connection.as_ref().filter(|_| looks_up) {
+            let mut flags = [connection.as_slice(), &["--dry-run=server".to_owned()]].concat();
+            flags.extend((self.helm.installer() == Installer::Helm4).then(|| "--take-ownership".to_owned()));
+            match self.run_helm(install, path, api_versions, &flags).map_err(cannot_run)? {
+                Ok(text) => return Ok(text),
+                Err(complaint) if failure::is_from_template(&complaint) => {
+                    return Err(self.explain(install, &complaint, files, false));
+                }
+                Err(_) => {}
+            }
+        }
+        let outcome = self.run_helm(install, path, api_versions, &[]).map_err(cannot_run)?;
+        let text = outcome.map_err(|complaint| self.explain(install, &complaint, files, looks_up))?;
+        if looks_up {
+            let reason = if self.helm.connection.is_some() { Reason::NotModelled } else { Reason::NotRequested };
+            let message = "the chart calls `lookup`, and was rendered as if that found nothing";
+            let fix = "Check against the live cluster, with the installer's rights, once the other findings are fixed.";
+            install.problems.skip(Unchecked::new(CheckId::Input, reason, message, fix));
+        }
+        Ok(text)
+    }
+
+    fn run_helm(
+        &self,
+        install: &Install,
+        path: &Path,
+        api_versions: &BTreeSet<String>,
+        flags: &[String],
+    ) -> io::Result<tool::Outcome> {
+        let values = &self.recipe.values;
+        let mut helm = helm::command();
+        helm.args(["template", "--include-crds"]).arg(format!("--namespace={}", install.namespace));
+        helm.args(self.capabilities.version.iter().map(|version| format!("--kube-version={version}")));
+        helm.args(api_versions.iter().map(|api_version| format!("-a={api_version}")));
+        helm.args(self.recipe.is_upgrade.then_some("--is-upgrade"));
+        helm.args(values.files.iter().map(|file| format!("--values={file}")));
+        helm.args(&values.settings).args(&values.helm_flags).args(flags);
+        helm.arg("--").args(&install.release).arg(paths::identity(path));
+        tool::run(&mut helm, values.piped.as_deref().unwrap_or_default())
+    }
+
+    /// Lines of Helm's output mean nothing to the user.
+    fn point_at_sources(&self, manifests: &mut Manifests, files: &ChartFiles) {
+        let mut objects: Vec<_> = manifests.objects.iter_mut().map(Arc::make_mut).collect();
+        for object in &mut objects {
+            let template = object.origin.template.take();
+            let file = template.as_deref().map(|template| self.file_of(template).into());
+            let (file, line) = self.recipe.declared_at.as_ref().map_or((file, None), |at| (at.file.clone(), at.line));
+            object.origin = Origin { file, line, template, source: None };
+        }
+        if self.recipe.declared_at.is_none() && self.folder().is_some() {
+            template_lines::locate(objects, |template| files.text(path_in_chart(template)));
+        }
+        manifests
+            .problems
+            .found
+            .iter_mut()
+            .flat_map(|finding| &mut finding.objects)
+            .for_each(|place| place.line = None);
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        match &self.recipe.location {
+            Location::Local(path) if path.is_dir() => Some(path),
+            _ => None,
+        }
+    }
+
+    fn file_of(&self, template: &str) -> String {
+        paths::shown(&self.folder().unwrap_or(Path::new("")).join(path_in_chart(template)))
+    }
+}
+
+/// Helm puts the chart's name before each path.
+fn path_in_chart(template: &str) -> &str {
+    template.split_once('/').map_or(template, |(_, path)| path)
+}
+
+fn mentions(files: &ChartFiles, word: &str) -> bool {
+    files.texts_in("templates").any(|text| text.contains(word))
+}
+
+/// `helm template` adds every API version that its Kubernetes library knows to those that it is given, removed ones
+/// too, and no flag takes one away. So a question about one that is not served is respelled, to get the true answer.
+fn deny_unserved(template: &str, served: &BTreeSet<String>) -> Option<String> {
+    static QUESTION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(APIVersions\.Has\s+")((?:[a-z]+|[a-z.]+\.k8s\.io)/v\w+)""#).expect("the pattern is valid")
+    });
+    let edited = QUESTION.replace_all(template, |question: &Captures| {
+        let mark = if served.contains(&question[2]) { "" } else { "unserved." };
+        format!("{}{mark}{}\"", &question[1], &question[2])
+    });
+    (edited != template).then(|| edited.into_owned())
+}
+
+fn read(path: &Path) -> Result<ChartFiles, Failure> {
+    ChartFiles::read(path).map_err(|error| {
+        let path = paths::shown(path);
+        Finding::error(
+            CheckId::Input,
+            format!("input/{path}/chart"),
+            format!("the chart {path} cannot be read: {error}"),
+        )
+        .fix("Name a chart's folder, or a package that `helm package` made.")
+        .into()
+    })
+}
+
+fn write_copy(files: &ChartFiles) -> io::Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir()?;
+    files.write_to(folder.path())?;
+    Ok(folder)
+}
+
+fn cannot_run(error: io::Error) -> Failure {
+    let message = format!("charts cannot be rendered, because helm cannot be run: {error}");
+    Failure::lack(Reason::Unreachable, message, "Put Helm 3 or 4 on PATH, or pipe in the output of `helm template`.")
+}

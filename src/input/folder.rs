@@ -1,0 +1,175 @@
+//! Finds what can be installed in a folder: charts, kustomizations that no other includes, and plain manifests.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use ignore::WalkBuilder;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::chart::CHART_FILE;
+use super::kustomize::{FILE_NAMES, Kustomization};
+use super::manifest::{Manifests, is_template};
+use super::{file, paths, yaml};
+use crate::checks::CheckId;
+use crate::facts::Reason;
+use crate::finding::{Findings, Place, Unchecked};
+use crate::json::Json;
+
+pub const MANIFEST_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+#[derive(Default)]
+pub struct Contents {
+    pub charts: Vec<PathBuf>,
+    pub kustomizations: Vec<PathBuf>,
+    /// In the order of `kubectl apply --recursive`.
+    pub files: Vec<(PathBuf, Manifests)>,
+    /// YAML and JSON files that are no manifest, or that no kustomization around them uses.
+    pub skipped: Vec<PathBuf>,
+    pub problems: Findings,
+}
+
+impl Contents {
+    pub fn of(root: &Path) -> Self {
+        let mut contents = Self::default();
+        let mut files = contents.walk(root, paths::git_root(root).is_some());
+        if files.is_empty() {
+            // The folder was named, so the rules above it cannot hide all of it.
+            files = contents.walk(root, false);
+        }
+        let folders_with = |names: &[&str]| -> Vec<PathBuf> {
+            let markers = files.iter().filter(|file| names.iter().any(|name| file.ends_with(name)));
+            markers.map(|file| paths::folder_of(file)).collect()
+        };
+        let charts = folders_with(&[CHART_FILE]);
+        let kustomizations = folders_with(&FILE_NAMES).into_iter().filter(|folder| !is_in_any(folder, &charts));
+        let kustomizations: Vec<_> = kustomizations.filter_map(|folder| Kustomization::in_folder(&folder)).collect();
+        let built_folders: Vec<_> = kustomizations.iter().map(Kustomization::folder).collect();
+
+        let own_files = kustomizations.iter().map(|kustomization| kustomization.file.clone());
+        let references = kustomizations.iter().flat_map(Kustomization::references);
+        let used = references.chain(own_files).chain(charts.iter().flat_map(|chart| local_dependencies(chart)));
+        let used: HashSet<_> = used.map(|path| paths::identity(&path)).collect();
+        let is_used = |path: &Path| used.contains(&paths::identity(path));
+
+        let outermost = |chart: &&PathBuf| !charts.iter().any(|other| other != *chart && is_in(chart, other));
+        contents.charts =
+            charts.iter().filter(outermost).filter(|it| !is_used(it) && !is_library(it)).cloned().collect();
+        let roots = kustomizations.iter().filter(|it| !it.is_component()).map(Kustomization::folder);
+        contents.kustomizations = roots.filter(|folder| !is_used(folder)).collect();
+
+        files.retain(|file| !is_in_any(file, &charts) && !is_used(file));
+        let (fragments, loose) = files.into_iter().partition(|file| is_in_any(file, &built_folders));
+        contents.skipped = fragments;
+        contents.read(loose);
+        contents
+    }
+
+    /// Each file once, under its own name where a link leads to it too.
+    fn walk(&mut self, root: &Path, is_in_repository: bool) -> Vec<PathBuf> {
+        let mut walk = WalkBuilder::new(root);
+        walk.standard_filters(false).git_ignore(true).parents(is_in_repository).require_git(is_in_repository);
+        walk.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(|entry| entry.file_name() != ".git");
+        let mut files = Vec::new();
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|it| it.is_file()) => files.push(paths::tidy(entry.path())),
+                Ok(_) => {}
+                Err(error) => self.note_unreadable(&error.to_string()),
+            }
+        }
+        files.retain(|file| paths::has_extension(file, &MANIFEST_EXTENSIONS) || file.ends_with("Kustomization"));
+        let own_names: HashSet<_> =
+            files.iter().filter(|file| !file.is_symlink()).map(|it| paths::identity(it)).collect();
+        let mut seen = HashSet::new();
+        files.retain(|file| {
+            let identity = paths::identity(file);
+            !(file.is_symlink() && own_names.contains(&identity)) && seen.insert(identity)
+        });
+        files
+    }
+
+    fn read(&mut self, files: Vec<PathBuf>) {
+        let read: Vec<_> = files.par_iter().map(|path| file::read(path).map(|text| classify(path, &text))).collect();
+        for (path, read) in files.into_iter().zip(read) {
+            match read {
+                Ok(Loose::Manifests(manifests)) => self.files.push((path, manifests)),
+                Ok(Loose::Other) => self.skipped.push(path),
+                Ok(Loose::Template) => {
+                    let (message, fix) =
+                        ("templates outside a chart were not rendered", "Render them, and check the result.");
+                    let unchecked = Unchecked::new(CheckId::Input, Reason::NotModelled, message, fix);
+                    self.problems.skip(unchecked.at(Place::in_file(&paths::shown(&path), None)));
+                }
+                Err(error) => self.note_unreadable(&format!("{}: {error}", paths::shown(&path))),
+            }
+        }
+    }
+
+    fn note_unreadable(&mut self, error: &str) {
+        let (message, fix) = (format!("a path was not read: {error}"), "Repair it, or list it in .gitignore.");
+        self.problems.skip(Unchecked::new(CheckId::Input, Reason::Unreachable, message, fix));
+    }
+}
+
+enum Loose {
+    Manifests(Manifests),
+    Template,
+    Other,
+}
+
+fn classify(path: &Path, text: &str) -> Loose {
+    let has_key = |key: &str| text.contains(&format!("\"{key}\"")) || text.contains(&format!("{key}:"));
+    if !has_key("apiVersion") && !has_key("kind") {
+        return Loose::Other;
+    }
+    let starts_line = |key: &str| text.lines().any(|line| line.starts_with(key));
+    let is_written_as_object = match paths::has_extension(path, &["json"]) {
+        true => ["apiVersion", "kind", "metadata"].into_iter().all(has_key),
+        false => starts_line("metadata:") && (starts_line("apiVersion:") || starts_line("kind:")),
+    };
+    let mut manifests = Manifests::parse(&paths::shown(path), text);
+    let count = manifests.objects.len();
+    manifests.objects.retain(|object| is_for_cluster(&object.body));
+    let is_broken = !manifests.problems.found.is_empty();
+    if is_broken && is_written_as_object && is_template(text) {
+        Loose::Template
+    } else if !manifests.objects.is_empty() || (is_broken && is_written_as_object && count == 0) {
+        Loose::Manifests(manifests)
+    } else {
+        Loose::Other
+    }
+}
+
+fn is_for_cluster(object: &Value) -> bool {
+    static TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        serde_yaml::from_str(include_str!("../../rules/tool-files.yaml")).expect("a test reads the list")
+    });
+    let has_content = ["metadata", "spec", "data"].iter().any(|key| object[key].is_object());
+    let has_api = object.api_version() == "v1" || object.api_version().contains('/') || object["metadata"].is_object();
+    let is_local = object.annotation("config.kubernetes.io/local-config") == Some("true");
+    has_content && has_api && !is_local && !TOOLS.iter().any(|tool| object.api_version().starts_with(tool))
+}
+
+fn chart_file(chart: &Path) -> Value {
+    file::read(&chart.join(CHART_FILE)).ok().and_then(|text| yaml::parse_first(&text).ok()).unwrap_or_default()
+}
+
+fn is_library(chart: &Path) -> bool {
+    chart_file(chart)["type"] == "library"
+}
+
+fn local_dependencies(chart: &Path) -> Vec<PathBuf> {
+    let about = chart_file(chart);
+    let repositories = about["dependencies"].items().iter().map(|dependency| dependency["repository"].text());
+    repositories.filter_map(|repository| Some(chart.join(repository.strip_prefix("file://")?))).collect()
+}
+
+fn is_in(path: &Path, folder: &Path) -> bool {
+    folder == Path::new(".") || path.starts_with(folder)
+}
+
+fn is_in_any(path: &Path, folders: &[PathBuf]) -> bool {
+    folders.iter().any(|folder| is_in(path, folder))
+}

@@ -1,0 +1,116 @@
+//! What a kustomization file refers to, read without building it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::finding::Place;
+use crate::input::{file, paths, yaml};
+use crate::json::Json;
+
+pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+const RESOURCE_LISTS: [&str; 3] = ["resources", "bases", "components"];
+const OTHER_LISTS: [&str; 6] =
+    ["patchesStrategicMerge", "crds", "configurations", "generators", "transformers", "validators"];
+const PATCH_LISTS: [&str; 3] = ["patches", "patchesJson6902", "replacements"];
+
+pub struct Kustomization {
+    pub file: PathBuf,
+    /// Null if the file is broken; the build then says why.
+    pub body: Value,
+}
+
+/// Everything that a build reads.
+#[derive(Default)]
+pub struct Reach {
+    /// Files and folders, by their identity.
+    pub paths: BTreeSet<PathBuf>,
+    /// The files that hold whole objects.
+    pub resource_files: Vec<PathBuf>,
+    /// Where a kustomization names a resource that does not exist.
+    pub missing: Vec<Place>,
+    /// Whether kustomize would download a resource or a chart.
+    pub is_remote: bool,
+    pub uses_helm: bool,
+}
+
+impl Kustomization {
+    pub fn in_folder(folder: &Path) -> Option<Self> {
+        let file = FILE_NAMES.iter().map(|name| paths::tidy(&folder.join(name))).find(|file| file.is_file())?;
+        let body = file::read(&file).ok().and_then(|text| yaml::parse_first(&text).ok()).unwrap_or_default();
+        // Flux's object of the same name is often saved under the same file name.
+        (body.group() != "kustomize.toolkit.fluxcd.io").then_some(Self { file, body })
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        paths::folder_of(&self.file)
+    }
+
+    pub fn is_component(&self) -> bool {
+        self.body.kind() == "Component"
+    }
+
+    fn resources(&self) -> impl Iterator<Item = &str> {
+        RESOURCE_LISTS.iter().flat_map(|list| self.body[list].texts())
+    }
+
+    /// The files and folders that it names. Patches written in place name none.
+    pub fn references(&self) -> Vec<PathBuf> {
+        let others = OTHER_LISTS.iter().flat_map(|list| self.body[list].texts());
+        let patches = PATCH_LISTS.iter().flat_map(|list| self.body[list].items()).map(|patch| patch["path"].text());
+        let generators = ["configMapGenerator", "secretGenerator"].iter().flat_map(|list| self.body[list].items());
+        let data =
+            generators.flat_map(|generator| generator["files"].texts()).filter_map(|file| file.rsplit('=').next());
+        let names = self.resources().chain(others).chain(patches).chain(data).filter(|name| !name.is_empty());
+
+        let folder = self.folder();
+        let chart_home = folder.join(self.body["helmGlobals"]["chartHome"].non_empty().unwrap_or("charts"));
+        let charts = self.body["helmCharts"].items().iter().map(|chart| chart_home.join(chart["name"].text()));
+        names.map(|name| folder.join(name)).chain(charts).filter(|path| path.exists()).collect()
+    }
+
+    fn place_of(&self, name: &str) -> Place {
+        let line = file::read(&self.file).ok().and_then(|text| text.lines().position(|line| line.contains(name)));
+        Place::in_file(&paths::shown(&self.file), line.map(|line| line + 1))
+    }
+
+    fn is_remote(&self) -> bool {
+        self.resources().any(is_url) || self.body["helmCharts"].items().iter().any(|chart| chart["repo"].is_string())
+    }
+}
+
+fn is_url(name: &str) -> bool {
+    name.contains("://") || name.starts_with("git@") || name.starts_with("github.com")
+}
+
+impl Reach {
+    pub fn of<'a>(roots: impl IntoIterator<Item = &'a PathBuf>) -> Self {
+        let mut reach = Self::default();
+        let mut pending: Vec<_> = roots.into_iter().cloned().collect();
+        reach.resource_files.extend(pending.iter().filter(|path| path.is_file()).cloned());
+        while let Some(path) = pending.pop() {
+            if reach.paths.insert(paths::identity(&path))
+                && let Some(kustomization) = Kustomization::in_folder(&path)
+            {
+                reach.add(&kustomization);
+                pending.extend(kustomization.references());
+            }
+        }
+        reach
+    }
+
+    fn add(&mut self, kustomization: &Kustomization) {
+        self.is_remote |= kustomization.is_remote();
+        self.uses_helm |= !kustomization.body["helmCharts"].items().is_empty();
+        for name in kustomization.resources().filter(|name| !is_url(name)) {
+            let path = kustomization.folder().join(name);
+            if path.is_file() {
+                self.resource_files.push(path);
+            } else if !path.exists() {
+                self.missing.push(kustomization.place_of(name));
+            }
+        }
+    }
+}

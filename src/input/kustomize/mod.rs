@@ -1,0 +1,138 @@
+//! Builds a kustomization with the user's `kustomize`, or the one inside `kubectl`.
+//!
+//! The build runs on an overlay of our own, in a scratch folder. That asks kustomize for the file of each object and
+//! adds what Flux or Argo CD would, and leaves the user's files alone.
+
+mod file;
+mod origins;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use serde_json::{Map, Value, json};
+
+pub use file::{FILE_NAMES, Kustomization, Reach};
+
+use super::manifest::Manifests;
+use super::recipe::Failure;
+use super::{paths, tool};
+use crate::checks::CheckId;
+use crate::facts::Reason;
+use crate::finding::{Finding, Place};
+
+/// Each program that can build, with its subcommand.
+const BUILDERS: [(&str, &str); 3] = [("kustomize", "build"), ("kubectl", "kustomize"), ("oc", "kustomize")];
+
+#[derive(Default)]
+pub struct Build {
+    pub folder: PathBuf,
+    /// The folder itself if it has a kustomization, else the files and kustomizations in it.
+    pub resources: Vec<PathBuf>,
+    pub components: Vec<PathBuf>,
+    /// Other fields of the overlay, such as `namespace` and `patches`.
+    pub fields: Map<String, Value>,
+    /// Whether a kustomization may read files outside its folder, as under Flux.
+    pub is_unrestricted: bool,
+}
+
+impl Build {
+    pub fn of(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), resources: vec![folder.to_owned()], ..Self::default() }
+    }
+
+    pub fn reach(&self) -> Reach {
+        Reach::of(self.resources.iter().chain(&self.components))
+    }
+
+    fn overlay(&self, scratch: &Path) -> Value {
+        let from_scratch = |paths: &[PathBuf]| -> Vec<_> {
+            paths.iter().map(|path| paths::shown(&paths::relative(scratch, path))).collect()
+        };
+        let mut overlay = Value::Object(self.fields.clone());
+        overlay["resources"] = json!(from_scratch(&self.resources));
+        overlay["components"] = json!(from_scratch(&self.components));
+        overlay["buildMetadata"] = json!(["originAnnotations"]);
+        // These belong to the outermost kustomization, which ours now is.
+        let inner = Kustomization::in_folder(&self.folder).map(|inner| inner.body).unwrap_or_default();
+        for key in ["sortOptions"].into_iter().chain((!self.components.is_empty()).then_some("namespace")) {
+            if overlay[key].is_null() && !inner[key].is_null() {
+                overlay[key] = inner[key].clone();
+            }
+        }
+        overlay
+    }
+}
+
+pub fn build(build: &Build, place: &Place, may_fetch: bool) -> Result<Manifests, Failure> {
+    let reach = build.reach();
+    if build.resources.is_empty() && build.components.is_empty() {
+        return Ok(Manifests::default());
+    }
+    if reach.is_remote && !may_fetch {
+        return Err(Failure::not_fetched("the remote resources of kustomizations"));
+    }
+    let scratch = tempfile::tempdir().map_err(cannot_run)?;
+    fs::write(scratch.path().join(FILE_NAMES[0]), build.overlay(scratch.path()).to_string()).map_err(cannot_run)?;
+    match run(scratch.path(), build, &reach).map_err(cannot_run)? {
+        Ok(text) => {
+            let mut manifests = Manifests::parse(&paths::shown(&build.folder), &text);
+            origins::point_at_sources(&mut manifests, scratch.path(), &build.folder, place);
+            Ok(manifests)
+        }
+        Err(complaint) => Err(explain(&complaint, build, &reach)),
+    }
+}
+
+fn run(scratch: &Path, build: &Build, reach: &Reach) -> io::Result<tool::Outcome> {
+    let outcomes = BUILDERS.iter().map(|(program, subcommand)| {
+        let mut command = Command::new(program);
+        command.arg(subcommand).arg(scratch).args(reach.uses_helm.then_some("--enable-helm"));
+        tool::run(command.args(build.is_unrestricted.then_some("--load-restrictor=LoadRestrictionsNone")), "")
+    });
+    let is_absent =
+        |outcome: &io::Result<_>| outcome.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound);
+    outcomes
+        .into_iter()
+        .find(|outcome| !is_absent(outcome))
+        .unwrap_or_else(|| Err(io::Error::other("it is not on PATH")))
+}
+
+fn explain(complaint: &str, build: &Build, reach: &Reach) -> Failure {
+    // Our own reading of the files gives the line.
+    let broken = reach.resource_files.iter().filter_map(|path| Manifests::read(path).ok());
+    if let Some(finding) = broken.flat_map(|manifests| manifests.problems.found).next() {
+        return finding.into();
+    }
+    let (folder, error) = (paths::shown(&build.folder), tool::error_of(complaint));
+    let message = format!("the kustomization {folder} does not build: {}", root_cause(&error, &build.folder));
+    if ["external plugins disabled", "unable to run: 'helm", "loading generator plugins"]
+        .iter()
+        .any(|it| error.contains(it))
+    {
+        return Failure::lack(Reason::NotModelled, message, "Build it with its plugins, and pipe in the result.");
+    }
+    if reach.is_remote && ["git fetch", "dial tcp", "'git'", "helm pull"].iter().any(|words| error.contains(words)) {
+        return Failure::lack(Reason::Unreachable, message, "Make its remote resources reachable, or pipe in a build.");
+    }
+    let finding = Finding::error(CheckId::Input, format!("input/{folder}/build"), message);
+    finding.fix("Correct the kustomization or the file that it names.").places(reach.missing.iter().cloned()).into()
+}
+
+/// kustomize repeats the whole chain of overlays, with absolute paths, before it comes to the point.
+fn root_cause(error: &str, folder: &Path) -> String {
+    let steps = ["recursed accumulation of path '", "couldn't make target for path '"];
+    let last_step = steps.iter().filter_map(|step| error.rfind(step)).max().unwrap_or_default();
+    let cause = error[last_step..].split_once("': ").filter(|_| last_step > 0).map_or(error, |(_, cause)| cause);
+    let cause = match cause.rsplit_once("lstat ") {
+        Some((_, missing)) => missing.trim_end_matches('\''),
+        None => cause,
+    };
+    let working_folder = format!("{}/", paths::shown(&paths::identity(Path::new("."))));
+    if folder.is_relative() && working_folder != "//" { cause.replace(&working_folder, "") } else { cause.to_owned() }
+}
+
+fn cannot_run(error: io::Error) -> Failure {
+    let message = format!("kustomizations cannot be built, because kustomize cannot be run: {error}");
+    Failure::lack(Reason::Unreachable, message, "Put kustomize or kubectl on PATH, or pipe in a build.")
+}

@@ -1,0 +1,231 @@
+//! The objects in a text, each with its file and line.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::yaml::{self, Document, Lines, SyntaxError};
+use super::{file, paths};
+use crate::checks::CheckId;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::object::{Field, FieldLines, Object, Origin, Segment};
+
+#[derive(Clone, Default)]
+pub struct Manifests {
+    pub objects: Vec<Arc<Object>>,
+    pub problems: Findings,
+}
+
+impl Manifests {
+    pub fn read(path: &Path) -> std::io::Result<Self> {
+        Ok(Self::parse(&paths::shown(path), &file::read(path)?))
+    }
+
+    pub fn parse(name: &str, text: &str) -> Self {
+        let (name, text): (Arc<str>, Arc<str>) = (name.into(), text.into());
+        let documents = yaml::split(&text);
+        let parsed: Vec<_> = documents.par_iter().map(|document| document.parse(&text)).collect();
+        let (mut manifests, mut template) = (Self::default(), None);
+        for (document, parsed) in documents.into_iter().zip(parsed) {
+            let written = Arc::new(Written { file: text.clone(), document, lines: OnceLock::new() });
+            // Helm names a file of `crds/` once, above the first of its documents.
+            template = template_of(written.text()).map(Arc::from).or(template);
+            match parsed {
+                Ok((body, _)) if body.is_null() || is_pull_notice(&body) => {}
+                Ok((body, line)) => {
+                    let origin =
+                        Origin { file: Some(name.clone()), line: Some(line), template: template.clone(), source: None };
+                    manifests.add(body, origin, InDocument { written, prefix: Field::default() });
+                }
+                Err(error) => manifests.problems.add(unparsable(&name, written.text(), &error)),
+            }
+        }
+        manifests
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.objects.extend(other.objects);
+        self.problems.extend(other.problems);
+    }
+
+    /// kubectl takes anything with `items` for a list.
+    fn add(&mut self, mut body: Value, origin: Origin, position: InDocument) {
+        let is_list = body.get("items").is_some_and(|items| items.is_array() || items.is_null());
+        if let Some(problem) = not_an_object(&body, &origin) {
+            self.problems.add(problem);
+        } else if !is_list {
+            self.objects.push(Arc::new(Object { body, origin: Origin { source: Some(Arc::new(position)), ..origin } }));
+        } else if let Value::Array(items) = body["items"].take() {
+            for (index, mut item) in items.into_iter().enumerate() {
+                // The server leaves the type off the items of a typed list.
+                if item.is_object() && item.kind().is_empty() && item.api_version().is_empty() {
+                    item["kind"] = body.kind().trim_end_matches("List").into();
+                    item["apiVersion"] = body.api_version().into();
+                }
+                let position = InDocument { prefix: position.prefix.key("items").index(index), ..position.clone() };
+                self.add(item, Origin { line: position.line_of(&Field::default()), ..origin.clone() }, position);
+            }
+        }
+    }
+}
+
+/// Helm prints this to standard output before it renders a chart from a registry.
+fn is_pull_notice(body: &Value) -> bool {
+    body["Pulled"].is_string() && body.entries().all(|(key, _)| matches!(key, "Pulled" | "Digest"))
+}
+
+fn template_of(document: &str) -> Option<&str> {
+    let mut comments = document.lines().take_while(|line| line.starts_with('#') || line.trim().is_empty());
+    let path = comments.find_map(|line| line.strip_prefix("# Source: "))?.trim();
+    (!path.contains("://") && (path.contains("/templates/") || path.contains("/crds/"))).then_some(path)
+}
+
+fn not_an_object(body: &Value, origin: &Origin) -> Option<Finding> {
+    let file = origin.file.as_deref().unwrap_or_default();
+    let lacking: Vec<_> = ["apiVersion", "kind"].into_iter().filter(|key| body[key].non_empty().is_none()).collect();
+    let (what, fix) = match lacking[..] {
+        [] => return None,
+        _ if body.is_array() => {
+            ("is a list, not an object".to_owned(), "Part its items with `---`, or put them in a `v1` `List`.")
+        }
+        _ if !body.is_object() => ("is plain text, not an object".to_owned(), "Remove it, or make it a comment."),
+        [key] => (format!("has no {key}"), "Add the field; its spelling is `apiVersion` or `kind`, at the top level."),
+        _ => (
+            "has no apiVersion and no kind".to_owned(),
+            "Add them. If the file holds a chart's values, name the chart too.",
+        ),
+    };
+    let place = Place { file: Some(file.to_owned()), line: origin.line, ..Place::in_cluster(body) };
+    let message = format!("a document in {file} {what}");
+    Some(Finding::error(CheckId::Input, format!("input/{file}/{what}"), message).fix(fix).at(place))
+}
+
+fn unparsable(file: &str, document: &str, error: &SyntaxError) -> Finding {
+    let finding = if is_template(document) {
+        Finding::error(
+            CheckId::Input,
+            format!("input/{file}/template"),
+            format!("{file} is a template that was not rendered"),
+        )
+        .fix("Name the chart's folder, or pipe in the rendered text. If the braces are data, put the value in quotes.")
+    } else {
+        let message = format!("{file} cannot be parsed: {}", error.problem);
+        Finding::error(CheckId::Input, format!("input/{file}/{}", error.problem), message)
+            .fix(format!("Correct line {} or the lines just above it.", error.line))
+    };
+    finding.at(Place::in_file(file, Some(error.line)))
+}
+
+/// Whether an action of Go's templates or Jinja stands where YAML expects a key or a value.
+/// What follows the start of a block of text is left out: alerting rules and scripts hold such actions as data.
+pub fn is_template(text: &str) -> bool {
+    let mut block_indent = None;
+    text.lines().filter(|line| !line.trim().is_empty()).any(|line| {
+        let indent = line.len() - line.trim_start().len();
+        if block_indent.is_some_and(|block| indent > block) {
+            return false;
+        }
+        block_indent = line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(indent);
+        let entry = line.trim_start_matches([' ', '-']);
+        let value = entry.split_once(": ").map_or(entry, |(_, value)| value.trim_start());
+        [entry, value].iter().any(|part| part.starts_with("{{") || part.starts_with("{%"))
+    })
+}
+
+#[derive(Debug)]
+struct Written {
+    file: Arc<str>,
+    document: Document,
+    lines: OnceLock<Option<Lines>>,
+}
+
+impl Written {
+    fn text(&self) -> &str {
+        &self.file[self.document.range.clone()]
+    }
+}
+
+/// An object's position in its document: at the root, or among the items of a list.
+#[derive(Clone, Debug)]
+struct InDocument {
+    written: Arc<Written>,
+    prefix: Field,
+}
+
+impl FieldLines for InDocument {
+    fn line_of(&self, field: &Field) -> Option<usize> {
+        let mut node = self.written.lines.get_or_init(|| Lines::parse(self.written.text())).as_ref()?;
+        for segment in self.prefix.0.iter().chain(&field.0) {
+            let child = match segment {
+                Segment::Key(key) => node.entry(key),
+                Segment::Index(index) => node.item(*index),
+            };
+            let Some(child) = child else { break };
+            node = child;
+        }
+        Some(self.written.document.lines_before + node.line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problem(text: &str) -> (String, Option<usize>) {
+        let [finding] = &Manifests::parse("a.yaml", text).problems.found[..] else { panic!("not one finding: {text}") };
+        (finding.message.clone(), finding.objects[0].line)
+    }
+
+    #[test]
+    fn a_field_is_on_its_own_line_or_its_nearest_parents() {
+        let parsed =
+            Manifests::parse("a.yaml", "---\n---\napiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - name: a\n");
+        let origin = &parsed.objects[0].origin;
+        assert_eq!(origin.line, Some(3));
+        assert_eq!(origin.line_of(&Field::of(&["spec", "volumes"]).index(0).key("name")), Some(7));
+        assert_eq!(origin.line_of(&Field::of(&["spec", "absent"])), Some(5));
+    }
+
+    #[test]
+    fn a_typed_list_gives_its_items_a_kind_and_a_line() {
+        let list =
+            "{\n\t\"apiVersion\": \"v1\", \"kind\": \"PodList\",\n\t\"items\": [\n\t{},\n\t{\n\t\"spec\": {}}]}\n";
+        let second = &Manifests::parse("a.json", list).objects[1];
+        assert_eq!((second.api_version(), second.kind(), second.origin.line), ("v1", "Pod", Some(5)));
+        assert_eq!(second.origin.line_of(&Field::of(&["spec"])), Some(6));
+    }
+
+    #[test]
+    fn helm_output_keeps_its_templates_and_drops_its_preamble() {
+        let object = "apiVersion: v1\nkind: A\n";
+        let text = format!(
+            "Pulled: example.com/app:1\nDigest: sha256:0\n---\n# Source: app/crds/a.yaml\n---\n{object}---\n{object}\
+             ---\n# Source: app/templates/b.yaml\n{object}"
+        );
+        let parsed = Manifests::parse("-", &text);
+        let templates: Vec<_> =
+            parsed.objects.iter().map(|object| object.origin.template.as_deref().unwrap()).collect();
+        assert_eq!(templates, ["app/crds/a.yaml", "app/crds/a.yaml", "app/templates/b.yaml"]);
+        assert!(parsed.problems.found.is_empty());
+    }
+
+    #[test]
+    fn a_document_that_is_no_object_says_what_it_lacks() {
+        assert_eq!(
+            problem("# note\nKind: Pod\napiVersion: v1\n"),
+            ("a document in a.yaml has no kind".into(), Some(2))
+        );
+        assert!(problem("- a\n").0.contains("is a list"));
+        assert!(problem("404 Not Found\n").0.contains("plain text"));
+    }
+
+    #[test]
+    fn a_template_is_named_as_such_unless_its_braces_are_data() {
+        assert!(problem("kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n").0.contains("not rendered"));
+        assert!(problem("{{- if .Values.on }}\nkind: Pod\n{{- end }}\n").0.contains("not rendered"));
+        assert!(problem("data:\n  alert: |\n    {{ $labels.pod }}\n kind: Pod\n").0.contains("cannot be parsed"));
+    }
+}

@@ -1,0 +1,267 @@
+//! What the user asks to have checked, and the flags that say so.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueEnum, ValueHint};
+use serde::Deserialize;
+
+use super::chart::{CHART_FILE, Helm, RemoteChart, Values};
+use super::kustomize::{FILE_NAMES, Kustomization};
+use super::{file, paths};
+use crate::install::{Installer, Options};
+use crate::text::shell_word;
+
+const STDIN: &str = "-";
+
+#[derive(Args, Clone, Default)]
+pub struct InputArgs {
+    /// Files, folders, a chart (folder, .tgz, repo/name, oci://), a kustomization, or - for standard input
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<String>,
+    #[command(flatten)]
+    pub installer: InstallerArgs,
+    #[command(flatten)]
+    pub chart: ChartArgs,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Installer")]
+pub struct InstallerArgs {
+    /// What will install it [default: helm for a chart or --release, else guessed from the input]
+    #[arg(long, value_name = "NAME")]
+    pub installer: Option<InstallerName>,
+    /// The Helm release's name
+    #[arg(long, value_name = "NAME")]
+    pub release: Option<String>,
+    /// The installer creates the namespace
+    #[arg(long)]
+    pub create_namespace: bool,
+    /// The installer applies on the server [default: the installer's own]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub server_side: Option<bool>,
+    /// The installer takes over fields that others manage
+    #[arg(long)]
+    pub force_conflicts: bool,
+    /// Helm adopts objects that exist
+    #[arg(long)]
+    pub take_ownership: bool,
+    /// Helm runs no hooks
+    #[arg(long)]
+    pub no_hooks: bool,
+    /// Helm leaves out the chart's crds/
+    #[arg(long)]
+    pub skip_crds: bool,
+    /// Helm waits for the workloads
+    #[arg(long)]
+    pub wait: bool,
+    /// An install that comes first; repeatable
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub after: Vec<String>,
+    /// CRDs that the cluster will have; repeatable
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub crds: Vec<String>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Charts")]
+pub struct ChartArgs {
+    /// A values file. With no chart, a file of manifests, as for kubectl
+    #[arg(short = 'f', long, value_name = "FILE", value_delimiter = ',', value_hint = ValueHint::FilePath)]
+    pub values: Vec<String>,
+    /// Set values, as in Helm
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Set string values
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set_string: Vec<String>,
+    /// Set values from files
+    #[arg(long, value_name = "KEY=FILE")]
+    pub set_file: Vec<String>,
+    /// Set values from JSON
+    #[arg(long, value_name = "KEY=JSON")]
+    pub set_json: Vec<String>,
+    /// Set one string value, with no escapes
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set_literal: Vec<String>,
+    /// The version, or range of versions, of a remote chart [default: the latest]
+    #[arg(id = "chart_version", long = "version", value_name = "VERSION")]
+    pub version: Option<String>,
+    /// The URL of the repository that holds the chart
+    #[arg(long, value_name = "URL")]
+    pub repo: Option<String>,
+    /// Download the remote charts, dependencies and bases that the input refers to
+    #[arg(long)]
+    pub fetch_charts: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum InstallerName {
+    Kubectl,
+    Helm,
+    Helm3,
+    Helm4,
+    Argocd,
+    Flux,
+}
+
+impl InstallerName {
+    pub(super) fn resolve(self, helm: &Helm) -> Installer {
+        match self {
+            Self::Kubectl => Installer::Kubectl,
+            Self::Helm => helm.installer(),
+            Self::Helm3 => Installer::Helm3,
+            Self::Helm4 => Installer::Helm4,
+            Self::Argocd => Installer::ArgoCd,
+            Self::Flux => Installer::Flux,
+        }
+    }
+}
+
+/// Build it before connecting: it reads standard input, which a kubeconfig's plugin would inherit.
+#[derive(Clone, Default)]
+pub struct Request {
+    pub inputs: Vec<Input>,
+    pub installer: Option<InstallerName>,
+    pub release: Option<String>,
+    /// As given with `-n`.
+    pub namespace: Option<String>,
+    pub options: Options,
+    pub values: Values,
+    pub after: Vec<Request>,
+    pub crds: Vec<Input>,
+    pub fetch_charts: bool,
+}
+
+#[derive(Clone)]
+pub enum Input {
+    Piped(String),
+    File(PathBuf),
+    /// A folder that is neither a chart nor a kustomization.
+    Folder(PathBuf),
+    Kustomization(PathBuf),
+    Chart(PathBuf),
+    RemoteChart(RemoteChart),
+}
+
+impl InputArgs {
+    pub fn into_request(self, namespace: Option<String>) -> Result<Request> {
+        let Self { paths, installer, chart } = self;
+        let piped = paths.iter().chain(&chart.values).chain(&installer.after).chain(&installer.crds);
+        ensure!(piped.filter(|path| *path == STDIN).count() <= 1, "standard input (-) can be read only once");
+
+        let named = paths.iter().map(|path| Input::named(path, chart.repo.as_deref(), chart.version.as_deref()));
+        let mut inputs = named.collect::<Result<Vec<_>>>()?;
+        let mut values = Values::default();
+        if inputs.iter().any(Input::is_chart) {
+            values = chart.values()?;
+        } else {
+            ensure!(chart.settings().is_empty(), "--set needs a chart, and no PATH is one");
+            inputs.extend(Input::all(&chart.values)?);
+        }
+
+        let fetch_charts = chart.fetch_charts;
+        let first =
+            |input| Request { inputs: vec![input], namespace: namespace.clone(), fetch_charts, ..Request::default() };
+        Ok(Request {
+            after: Input::all(&installer.after)?.into_iter().map(first).collect(),
+            crds: Input::all(&installer.crds)?,
+            options: installer.options(),
+            installer: installer.installer,
+            release: installer.release,
+            inputs,
+            namespace,
+            values,
+            fetch_charts,
+        })
+    }
+}
+
+impl InstallerArgs {
+    fn options(&self) -> Options {
+        let Self { create_namespace, server_side, force_conflicts, take_ownership, no_hooks, skip_crds, wait, .. } =
+            *self;
+        Options { create_namespace, server_side, force_conflicts, take_ownership, no_hooks, skip_crds, wait }
+    }
+}
+
+impl ChartArgs {
+    fn settings(&self) -> Vec<String> {
+        let flags = [
+            ("set", &self.set),
+            ("set-string", &self.set_string),
+            ("set-file", &self.set_file),
+            ("set-json", &self.set_json),
+            ("set-literal", &self.set_literal),
+        ];
+        flags.iter().flat_map(|(flag, values)| values.iter().map(move |value| format!("--{flag}={value}"))).collect()
+    }
+
+    fn values(&self) -> Result<Values> {
+        for path in self.values.iter().filter(|path| *path != STDIN && !path.contains("://")) {
+            std::fs::metadata(path).with_context(|| format!("cannot read the values file {path}"))?;
+        }
+        let piped = self.values.iter().any(|path| path == STDIN).then(read_stdin).transpose()?;
+        Ok(Values { files: self.values.clone(), piped, settings: self.settings(), helm_flags: Vec::new() })
+    }
+}
+
+impl Input {
+    pub fn all(names: &[String]) -> Result<Vec<Self>> {
+        names.iter().map(|name| Self::named(name, None, None)).collect()
+    }
+
+    fn named(name: &str, repository: Option<&str>, version: Option<&str>) -> Result<Self> {
+        let path = Path::new(name);
+        let is_manifest = paths::has_extension(path, &["yaml", "yml", "json"]);
+        if let Some(url) = repository {
+            Ok(Self::RemoteChart(RemoteChart::in_repository(url, name, version)))
+        } else if name == STDIN {
+            read_stdin().map(Self::Piped)
+        } else if is_manifest && name.contains("://") {
+            bail!("manifests are not downloaded. Pipe them in: curl -fsSL {} | kube-precheck check -", shell_word(name))
+        } else if !is_manifest && is_chart_reference(name) {
+            Ok(Self::RemoteChart(RemoteChart {
+                reference: name.to_owned(),
+                repository: None,
+                version: version.map(str::to_owned),
+            }))
+        } else {
+            Self::local(path)
+        }
+    }
+
+    pub fn local(path: &Path) -> Result<Self> {
+        let is_folder = path.metadata().with_context(|| format!("cannot read {}", path.display()))?.is_dir();
+        let (name, folder) = (path.file_name().unwrap_or_default().to_string_lossy(), paths::folder_of(path));
+        Ok(match is_folder {
+            true if path.join(CHART_FILE).is_file() => Self::Chart(path.to_owned()),
+            true if Kustomization::in_folder(path).is_some() => Self::Kustomization(path.to_owned()),
+            true => Self::Folder(path.to_owned()),
+            false if name.ends_with(".tgz") || name.ends_with(".tar.gz") => Self::Chart(path.to_owned()),
+            false if name == CHART_FILE => Self::Chart(folder),
+            false if FILE_NAMES.contains(&&*name) && Kustomization::in_folder(&folder).is_some() => {
+                Self::Kustomization(folder)
+            }
+            false => Self::File(path.to_owned()),
+        })
+    }
+
+    pub fn is_chart(&self) -> bool {
+        matches!(self, Self::Chart(_) | Self::RemoteChart(_))
+    }
+}
+
+/// A URL, or a `repo/name` that is not a path here.
+fn is_chart_reference(name: &str) -> bool {
+    let is_alias = |(repository, chart): (&str, &str)| {
+        !repository.is_empty() && !chart.is_empty() && !chart.contains('/') && !Path::new(repository).is_dir()
+    };
+    name.contains("://") || name.split_once('/').is_some_and(is_alias)
+}
+
+fn read_stdin() -> Result<String> {
+    file::read_from(io::stdin()).context("cannot read standard input")
+}

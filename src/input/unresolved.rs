@@ -1,0 +1,104 @@
+//! Values that only the installer will know: encrypted ones, and variables. They are unchecked, never invalid.
+
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+use serde_json::Value;
+
+use crate::checks::CheckId;
+use crate::facts::Reason;
+use crate::finding::{Finding, Findings, Place, Unchecked};
+use crate::install::Install;
+use crate::json::Json;
+use crate::object::{Field, Kind, Object, Segment};
+
+const ENCRYPTED: &str = "ENC[";
+/// Where `${NAME}` is more likely meant for the container's shell.
+const SCRIPT_KEYS: [&str; 6] = ["command", "args", "value", "data", "stringData", "annotations"];
+
+/// Gives files that SOPS encrypted the shape that they have once decrypted.
+pub fn open_encrypted(install: &mut Install) {
+    for object in install.objects.iter_mut().filter(|object| object.body["sops"].is_object()).map(Arc::make_mut) {
+        object.body.as_object_mut().map(|body| body.remove("sops"));
+        let note = "values that SOPS encrypted were not read";
+        let fix = "To check them, pipe in the output of `sops --decrypt`.";
+        install.problems.skip(Unchecked::new(CheckId::Input, Reason::NotRequested, note, fix).at(Place::of(object)));
+        if Kind::SECRET.matches(object) {
+            stand_in_for_secret(&mut object.body);
+        }
+        install.placeholders.insert(ENCRYPTED.to_owned());
+    }
+    install.objects.retain(|object| !object.kind().starts_with(ENCRYPTED));
+}
+
+/// `{}` suits every type of Secret, even one that must hold JSON.
+fn stand_in_for_secret(secret: &mut Value) {
+    for (field, stand_in) in [("data", "e30="), ("stringData", "{}")] {
+        let values = secret.get_mut(field).and_then(Value::as_object_mut).into_iter().flat_map(|map| map.values_mut());
+        values.for_each(|value| *value = stand_in.into());
+    }
+}
+
+/// Files that nobody named may be meant for `envsubst`, or for a Flux Kustomization that is switched off.
+pub fn assume_variables(install: &mut Install) {
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{\w+").expect("the pattern is valid"));
+    for object in install.objects.iter().filter(|object| !Kind::CRD.matches(&***object)) {
+        visit_strings(&object.body, &SCRIPT_KEYS, &mut Field::default(), &mut |_, text| {
+            install.placeholders.extend(VARIABLE.find_iter(text).map(|variable| variable.as_str().to_owned()));
+        });
+    }
+}
+
+/// Turns the findings that rest on a placeholder into open questions.
+pub fn excuse(install: &Install, findings: &mut Findings) {
+    if install.placeholders.is_empty() {
+        return;
+    }
+    for mut finding in std::mem::take(&mut findings.found) {
+        let places = std::mem::take(&mut finding.objects);
+        let (excused, kept): (Vec<_>, Vec<_>) =
+            places.into_iter().partition(|place| is_excused(install, &finding, place));
+        let is_wholly_excused = kept.is_empty() && !excused.is_empty();
+        for place in excused {
+            let message = "a value is filled in only at install time, so the object was not judged";
+            let fix = "Check the rendered manifests, or give the variable a value in the repository.";
+            findings.skip(Unchecked::new(finding.check, Reason::NotModelled, message, fix).at(place));
+        }
+        if !is_wholly_excused {
+            findings.add(finding.places(kept));
+        }
+    }
+}
+
+fn is_excused(install: &Install, finding: &Finding, place: &Place) -> bool {
+    let has_placeholder = |text: &str| install.placeholders.iter().any(|placeholder| text.contains(placeholder));
+    let is_at_place = |object: &&Arc<Object>| object.kind() == place.kind && object.name() == place.name;
+    let Some(object) = install.objects.iter().find(is_at_place) else { return false };
+    let mut lines = Vec::new();
+    visit_strings(&object.body, &[], &mut Field::default(), &mut |field, text| {
+        if has_placeholder(text) {
+            lines.push(object.origin.line_of(field));
+        }
+    });
+    match finding.check {
+        CheckId::Input => false,
+        _ if has_placeholder(&finding.message) => true,
+        CheckId::Schema => !lines.is_empty() && (lines.contains(&place.line) || place.line == object.origin.line),
+        // These weigh the object as a whole.
+        CheckId::Admission | CheckId::Scheduling | CheckId::Quota | CheckId::Conflict => !lines.is_empty(),
+        _ => false,
+    }
+}
+
+fn visit_strings(value: &Value, skipped_keys: &[&str], field: &mut Field, visit: &mut impl FnMut(&Field, &str)) {
+    if let Value::String(text) = value {
+        return visit(field, text);
+    }
+    let items = value.items().iter().enumerate().map(|(index, item)| (Segment::Index(index), item));
+    let entries = value.entries().filter(|(key, _)| !skipped_keys.contains(key));
+    for (segment, child) in items.chain(entries.map(|(key, child)| (Segment::Key(key.to_owned()), child))) {
+        field.0.push(segment);
+        visit_strings(child, skipped_keys, field, visit);
+        field.0.pop();
+    }
+}
