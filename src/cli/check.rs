@@ -1,17 +1,18 @@
 //! `kube-precheck check`
 
-use std::sync::Arc;
-
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Outcome;
 use super::output::OutputArgs;
 use super::target::{ClusterArgs, Opened, StoredArgs};
-use crate::install::Install;
+use crate::facts::Source;
+use crate::input::{self, Destination, InputArgs};
 use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
     #[command(flatten)]
     cluster: ClusterArgs,
     #[command(flatten)]
@@ -21,9 +22,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
+    let request = args.input.clone().into_request(args.cluster.namespace.clone())?;
+    ensure!(!request.inputs.is_empty(), "name what to check: files, a folder, a chart, or - for standard input");
     let Opened { mut driver, namespace } = args.cluster.open(&args.stored)?;
-    let installs = vec![Arc::new(Install::new("-", &namespace, Vec::new()))];
-    let plans = driver.plan(&installs);
-    let findings = driver.check(&plans);
-    args.output.finish(&Report::new(&mut driver, installs, findings))
+    let helm_connection = (driver.target.source == Source::Live).then(|| args.cluster.helm_flags());
+    let loaded = input::load(&request, Destination { driver: &mut driver, namespace, helm_connection })?;
+    let plans = driver.plan(&loaded.installs);
+    let mut findings = driver.check(&plans);
+    findings.extend(loaded.problems);
+    args.output.finish(&Report::new(&mut driver, loaded.installs, findings))
 }

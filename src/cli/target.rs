@@ -69,6 +69,15 @@ impl ClusterArgs {
         Ok(Opened { driver, namespace: self.namespace.clone().unwrap_or(namespace) })
     }
 
+    /// The flags that take Helm to the same cluster, as the same user.
+    pub fn helm_flags(&self) -> Vec<String> {
+        let kubeconfig = self.kubeconfig.iter().map(|file| format!("--kubeconfig={}", file.display()));
+        let context = self.context.iter().map(|context| format!("--kube-context={context}"));
+        let user = self.impersonate.iter().map(|user| format!("--kube-as-user={user}"));
+        let groups = self.impersonate_groups.iter().map(|group| format!("--kube-as-group={group}"));
+        kubeconfig.chain(context).chain(user).chain(groups).collect()
+    }
+
     fn connection(&self) -> Connection {
         Connection {
             kubeconfig: self.kubeconfig.clone(),

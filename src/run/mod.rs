@@ -9,6 +9,7 @@ use crate::checks::CHECKS;
 use crate::cluster::Backend;
 use crate::facts::{Answers, Facts, Query, Target};
 use crate::finding::Findings;
+use crate::input;
 use crate::install::Install;
 use crate::plan::Plan;
 
@@ -62,6 +63,7 @@ impl Driver {
         let results = self.settle_each(&runs, |(plan, check), facts| {
             let mut findings = Findings::default();
             (check.run)(plan, facts, &mut findings);
+            input::excuse(&plan.install, &mut findings);
             findings.of_install(&plan.install.id)
         });
         results.into_iter().fold(Findings::default(), |mut all, findings| {
