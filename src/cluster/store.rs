@@ -6,11 +6,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Backend;
-use crate::facts::PlacedPod;
 use crate::facts::{
     Answer, Discovery, Get, HostPath, Identity, Known, List, Log, Query, Reason, ServerVersion, Target, Unknown,
 };
 use crate::json::Json;
+use crate::model::placed::PlacedPod;
 use crate::object::Kind;
 
 type NamespaceAndName = (Option<String>, String);

@@ -13,12 +13,12 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 pub use discovery::{Discovery, Resource, ServerVersion, path_segment};
-pub use query::PlacedPod;
 pub use query::{Answer, Get, HostPath, Identity, List, Log, Query, Reply, Request};
 pub use unknown::{Known, Reason, Unknown};
 
 use crate::json::Json;
 use crate::model::host_path::PathType;
+use crate::model::placed::PlacedPod;
 use crate::object::Kind;
 
 /// Where the facts come from.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::{Discovery, ServerVersion};
 use crate::json::Json;
 use crate::model::host_path::PathType;
+use crate::model::placed::PlacedPod;
 use crate::object::Kind;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -189,10 +190,4 @@ pub enum Answer {
     Reply(Reply),
     HostPath(bool),
     Log(String),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlacedPod {
-    #[serde(default)]
-    pub node: Arc<str>,
 }

@@ -1,3 +1,10 @@
 pub mod cel;
 pub mod host_path;
+pub mod landing;
 pub mod pattern;
+pub mod placed;
+pub mod pod;
+pub mod pod_defaults;
+pub mod quantity;
+pub mod selector;
+pub mod taint;

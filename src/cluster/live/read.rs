@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::http::{Failure, Http, JSON};
 use super::redact::drop_secret_values;
-use crate::facts::PlacedPod;
 use crate::facts::{Get, List, Log, Resource, path_segment};
+use crate::model::placed::PlacedPod;
 
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 const PAGE_SIZE: usize = 500;
