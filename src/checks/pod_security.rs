@@ -1,8 +1,170 @@
+//! Whether Pod Security admits the install's pods.
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
 use super::{Check, CheckId};
+use crate::dry_run::{self, Reason, Trial, Verdict};
+use crate::facts::{self, Facts, Known, Unknown};
+use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::model::locate;
+use crate::model::pod_security::{ENFORCE_LABEL, Level, Policy, Violation};
+use crate::object::Kind;
+use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Workload};
+use crate::text;
 
 pub const CHECK: Check = Check {
     id: CheckId::PodSecurity,
-    summary: "The pods meet the namespace's Pod Security level",
+    summary: "Pod Security admits every pod",
     manual: include_str!("pod_security.md"),
-    run: |_, _, _| {},
+    run,
 };
+
+const STANDARDS: &str = "https://kubernetes.io/docs/concepts/security/pod-security-standards/";
+const EVIDENCE_PER_WORKLOAD: usize = 6;
+
+/// A workload whose pods are refused.
+struct Refused<'a> {
+    workload: &'a Workload,
+    level: Level,
+    /// The namespace has no label, and the level is the API server's setting.
+    is_cluster_default: bool,
+    /// The strictest level that would admit it.
+    needs: Level,
+    violations: Vec<Violation>,
+    /// For when admission changed the pod in a way that the template does not show.
+    server_says: Option<String>,
+}
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let mut groups: BTreeMap<(&str, Severity), Vec<Refused<'_>>> = BTreeMap::new();
+    for workload in &plan.workloads {
+        match judge(plan, facts, workload) {
+            Ok(Some(refused)) => {
+                let severity = if dry_run::makes_pods(facts, workload) { Severity::Error } else { Severity::Warning };
+                groups.entry((&workload.namespace, severity)).or_default().push(refused);
+            }
+            Ok(None) => {}
+            Err(unknown) => findings.skip(Unchecked::because(CheckId::PodSecurity, &unknown)),
+        }
+    }
+    for ((namespace, severity), refused) in groups {
+        findings.add(finding(namespace, severity, &refused));
+    }
+}
+
+fn judge<'a>(plan: &Plan, facts: &Facts, workload: &'a Workload) -> Known<Option<Refused<'a>>> {
+    let labels = plan.settled(&plan.steps[workload.step], facts).namespace_labels(&workload.namespace);
+    let (trial, version) = (dry_run::of_pod(plan, facts, workload), facts.version());
+    let minor = version?.minor().unwrap_or(u32::MAX);
+    let planned = labels.map(|labels| Policy::of_namespace(&json!({"metadata": {"labels": labels}}), minor));
+    let trial = trial.and_then(|trial| under_same_policy(facts, trial, workload, &planned, minor));
+
+    let (policy, server_says) = match trial.as_ref().map(|trial| &trial.verdict) {
+        Ok(Verdict::Refused(refusal)) if let Reason::PodSecurity(level) = &refusal.reason => {
+            let minor = planned.as_ref().ok().copied().flatten().map_or(minor, |policy| policy.minor);
+            (Policy { level: Level::named(level), minor }, Some(refusal.message.clone()))
+        }
+        Ok(Verdict::Refused(_)) | Err(_) => match planned.clone()? {
+            Some(policy) => (policy, None),
+            None => return trial.map(|_| None),
+        },
+        Ok(_) => return Ok(None),
+    };
+    // A dry run in a stand-in namespace still shows what mutating webhooks add.
+    let template = dry_run::first_pod(workload);
+    let admitted = dry_run::of_pod(plan, facts, workload).ok().and_then(|trial| trial.accepted());
+    let pod = admitted.unwrap_or(&template);
+    let (needs, violations) = (Policy::strictest_for(pod, policy.minor), policy.violations(pod));
+    if violations.is_empty() && server_says.is_none() {
+        return Ok(None);
+    }
+    if let Some(unknown) = completed_by_others(facts, workload).filter(|_| needs == Level::Baseline) {
+        return Err(unknown);
+    }
+    let is_cluster_default = planned == Ok(None);
+    Ok(Some(Refused { workload, level: policy.level, is_cluster_default, needs, violations, server_says }))
+}
+
+/// A dry run counts only if the namespace that it ran in enforces what the pod's own will.
+fn under_same_policy<'a>(
+    facts: &Facts,
+    trial: Trial<'a>,
+    workload: &Workload,
+    planned: &Known<Option<Policy>>,
+    minor: u32,
+) -> Known<Trial<'a>> {
+    let name = if trial.is_in_own_namespace() { &workload.namespace } else { dry_run::stand_in_namespace(facts) };
+    let tried = facts.get(&Kind::NAMESPACE, None, name).map(|namespace| Policy::of_namespace(namespace?, minor));
+    let is_same = match (&tried, planned) {
+        (Ok(tried), Ok(planned)) => tried == planned,
+        (_, Ok(Some(_))) => false,
+        _ => trial.is_in_own_namespace(),
+    };
+    let message = "the cluster's default Pod Security level could not be tried";
+    let fix = "Create the namespace, and check again.";
+    if is_same { Ok(trial) } else { Err(Unknown::new(facts::Reason::NotModelled, message, fix)) }
+}
+
+/// `restricted` asks for settings, which something else may supply where the template has none.
+fn completed_by_others(facts: &Facts, workload: &Workload) -> Option<Unknown> {
+    let has_constraints = facts.discovery().is_ok_and(|served| served.has_group("security.openshift.io"));
+    let who = match workload.controller {
+        _ if workload.implied.is_some() => "an operator",
+        Controller::Custom => "an operator",
+        _ if has_constraints => "a SecurityContextConstraints",
+        _ => return None,
+    };
+    let message = format!("{who} completes the security context of some pods, so the restricted level was not judged");
+    Some(Unknown::new(facts::Reason::NotModelled, message, "After the install, run `kube-precheck diagnose`."))
+}
+
+fn finding(namespace: &str, severity: Severity, refused: &[Refused<'_>]) -> Finding {
+    let first = &refused[0];
+    let titles = text::list_some(refused.iter().map(|refused| refused.workload.title()), 3);
+    let source = if first.is_cluster_default { ", the cluster's default" } else { "" };
+    let when = if severity == Severity::Error { "the pods" } else { "any new pod" };
+    let message = format!(
+        "namespace {namespace} enforces Pod Security {}{source}, which refuses {when} of {titles}",
+        first.level
+    );
+    let needs = refused
+        .iter()
+        .map(|it| if it.needs < it.level { it.needs } else { Level::Privileged })
+        .min()
+        .unwrap_or(Level::Privileged);
+    let fix = format!(
+        "Change the pods to meet the standard or, if they need these rights, relabel the namespace where it is defined: \
+         kubectl label namespace {} {ENFORCE_LABEL}={needs} --overwrite",
+        text::shell_word(namespace)
+    );
+    Finding::new(CheckId::PodSecurity, severity, format!("pod-security/{namespace}"), message)
+        .fix(fix)
+        .links([STANDARDS])
+        .evidence(refused.iter().flat_map(Refused::evidence))
+        .places(refused.iter().map(Refused::place))
+}
+
+impl Refused<'_> {
+    fn evidence(&self) -> Vec<String> {
+        let mut lines: Vec<String> =
+            self.violations.iter().map(|it| format!("{}: {} {}", it.control, it.field, it.problem)).collect();
+        if lines.len() > EVIDENCE_PER_WORKLOAD {
+            let rest = lines.split_off(EVIDENCE_PER_WORKLOAD - 1).len();
+            lines.push(format!("{rest} more violations"));
+        }
+        lines.extend(self.server_says.clone().filter(|_| self.violations.is_empty()));
+        lines.into_iter().map(|line| format!("{}: {line}", self.workload.title())).collect()
+    }
+
+    fn place(&self) -> Place {
+        let spec: &Value = self.workload.spec();
+        let field = self.violations.first().and_then(|violation| violation.field.strip_prefix("spec."));
+        self.workload.place(&locate::field(spec, field.unwrap_or_default()))
+    }
+}

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::SignedDuration;
 
+use crate::cluster::built_in::BuiltIn;
 use crate::cluster::live::{Connection, Live, Reach};
 use crate::run::Driver;
 
@@ -46,6 +47,9 @@ pub struct StoredArgs {
     /// A file from `kube-precheck snapshot`, or a support dump
     #[arg(long, value_name = "PATH")]
     pub snapshot: Option<PathBuf>,
+    /// A bare cluster of this version, such as 1.34, with no connection
+    #[arg(long, value_name = "VERSION", conflicts_with = "snapshot")]
+    pub kube_version: Option<String>,
 }
 
 /// A cluster that is ready for queries.
@@ -57,9 +61,10 @@ pub struct Opened {
 
 impl ClusterArgs {
     pub fn open(&self, stored: &StoredArgs) -> Result<Opened> {
-        let (driver, namespace) = match &stored.snapshot {
-            Some(_) => anyhow::bail!("this build cannot read snapshots"),
-            None => {
+        let (driver, namespace) = match (&stored.snapshot, &stored.kube_version) {
+            (Some(_), _) => anyhow::bail!("this build cannot read snapshots"),
+            (None, Some(version)) => (Driver::new(Box::new(BuiltIn::new(version)?)), "default".to_owned()),
+            (None, None) => {
                 let live =
                     Live::connect(&self.connection(), &Reach { read_only: self.read_only, verbose: self.verbose })?;
                 let namespace = live.namespace.clone();

@@ -1,5 +1,6 @@
 //! The back ends that answer queries. The only network code is here.
 
+pub mod built_in;
 pub mod live;
 pub mod store;
 

@@ -1,10 +1,16 @@
 pub mod cel;
+pub mod fault;
 pub mod host_path;
 pub mod landing;
+pub mod limit_range;
+pub mod locate;
 pub mod pattern;
 pub mod placed;
 pub mod pod;
 pub mod pod_defaults;
+pub mod pod_security;
 pub mod quantity;
+pub mod schema;
 pub mod selector;
 pub mod taint;
+pub mod validation;

@@ -1,0 +1,85 @@
+//! What an installer or a controller refuses, although the object is valid.
+
+use crate::checks::CheckId;
+use crate::dry_run::{self, Method, Reason, Trial, Verdict};
+use crate::facts::{Facts, Known};
+use crate::finding::{Finding, Findings, Place, Severity};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::model::validation::{MAX_ANNOTATION_BYTES, annotation_bytes};
+use crate::object::{Field, Object};
+use crate::plan::{Plan, Step};
+
+/// A label holds 63 characters, and the controller adds a dash and a hash of 10.
+const MAX_STATEFUL_SET_NAME: usize = 52;
+
+pub fn check(plan: &Plan, facts: &Facts, step: &Step, trial: &Known<Trial<'_>>, findings: &mut Findings) {
+    let object = &step.object;
+    findings.found.extend(missing_name(plan, step));
+    findings.found.extend(long_stateful_set_name(object));
+    if Method::of(plan, facts, step) == Method::ClientSide {
+        findings.found.extend(long_last_applied(plan, object));
+    }
+    if let Ok(Trial { verdict: Verdict::Refused(refusal), .. }) = trial
+        && refusal.reason == Reason::TooLarge
+    {
+        let message = format!("{} {} is larger than a request to the API server may be", object.kind(), object.name());
+        let finding = Finding::error(CheckId::Schema, "request-size", message).evidence([&refusal.message]);
+        findings.add(finding.fix("Split the object, or move its data to a volume.").at(Place::of(object)));
+    }
+}
+
+fn missing_name(plan: &Plan, step: &Step) -> Option<Finding> {
+    let object = &step.object;
+    let is_generated = object.body["metadata"]["generateName"].non_empty().is_some();
+    let is_created = step.is_hook() || object.annotation("argocd.argoproj.io/hook").is_some();
+    if !object.name().is_empty() || is_generated && is_created && plan.install.installer != Installer::Kubectl {
+        return None;
+    }
+    let (cause, message, fix) = if is_generated {
+        (
+            "generate-name",
+            "has only a generateName, which the installer cannot apply",
+            "Give it a name, or send it with `kubectl create`.",
+        )
+    } else {
+        ("no-name", "has no name", "Set metadata.name to a string.")
+    };
+    let finding = Finding::error(CheckId::Schema, cause, format!("a {} {message}", object.kind()));
+    Some(finding.fix(fix).at(Place::at(object, &Field::of(&["metadata"]))))
+}
+
+fn long_stateful_set_name(object: &Object) -> Option<Finding> {
+    let (name, length) = (object.name(), object.name().len());
+    // Past 63 the server refuses the StatefulSet itself.
+    if (object.group(), object.kind()) != ("apps", "StatefulSet") || !(MAX_STATEFUL_SET_NAME + 1..=63).contains(&length)
+    {
+        return None;
+    }
+    let message =
+        format!("StatefulSet {name} will get no pods: its name is too long for their controller-revision-hash label");
+    let evidence = format!("the name has {length} characters, the controller adds 11, and a label holds 63");
+    let finding = Finding::error(CheckId::Schema, format!("name-length/{name}"), message).evidence([evidence]);
+    let fix =
+        format!("Shorten the name to {MAX_STATEFUL_SET_NAME} characters. In a chart, use a shorter release name.");
+    Some(finding.fix(fix).at(Place::at(object, &Field::of(&["metadata", "name"]))))
+}
+
+fn long_last_applied(plan: &Plan, object: &Object) -> Option<Finding> {
+    let bytes = dry_run::last_applied_bytes(&object.body);
+    if bytes <= MAX_ANNOTATION_BYTES || annotation_bytes(&object.body["metadata"]) > MAX_ANNOTATION_BYTES {
+        return None;
+    }
+    let install = &plan.install;
+    let severity = if install.installer_is_guessed { Severity::Warning } else { Severity::Error };
+    let fix = match install.installer {
+        Installer::ArgoCd => "Add the sync option ServerSideApply=true to the application or to the object.",
+        _ => "Install with `kubectl apply --server-side`, and check with --server-side.",
+    };
+    let title = format!("{} {}", object.kind(), object.name());
+    let message = format!("{title} is too large for client-side apply, which copies it into an annotation");
+    let evidence =
+        format!("{title}: {bytes} bytes with last-applied-configuration, and annotations hold {MAX_ANNOTATION_BYTES}");
+    let finding = Finding::new(CheckId::Schema, severity, "last-applied-size", message);
+    Some(finding.fix(fix).evidence([evidence]).at(Place::of(object)))
+}

@@ -1,0 +1,60 @@
+//! Validation without a dry run.
+
+use crate::cluster::built_in;
+use crate::dry_run::{self, Method};
+use crate::facts::{Facts, Known, Reason, Source, Unknown};
+use crate::json::Json;
+use crate::model::fault::{Fault, Flaw};
+use crate::model::schema::Schema;
+use crate::model::{locate, validation};
+use crate::object::Kind;
+use crate::plan::{Plan, Step};
+
+pub fn faults(plan: &Plan, facts: &Facts, step: &Step, method: Method) -> Known<Vec<Fault>> {
+    let object = &step.object.body;
+    let old = facts.counterpart(object).ok().flatten();
+    let mut faults = schema(plan, facts, step)?.validate(object, old, method == Method::ServerSide);
+    if faults.iter().all(|fault| fault.flaw != Flaw::WrongType) {
+        let common = common_faults(facts, step).into_iter();
+        let new: Vec<Fault> = common.filter(|fault| faults.iter().all(|known| known.field != fault.field)).collect();
+        faults.extend(new);
+    }
+    faults.retain(|fault| !is_supplied_by_old(facts, step, fault));
+    Ok(faults)
+}
+
+pub fn common_faults(facts: &Facts, step: &Step) -> Vec<Fault> {
+    let mut faults = validation::faults(&step.object.body);
+    faults.retain(|fault| !is_supplied_by_old(facts, step, fault));
+    faults
+}
+
+/// A manifest for an object that exists may leave out what the object has.
+fn is_supplied_by_old(facts: &Facts, step: &Step, fault: &Fault) -> bool {
+    let Ok(Some(old)) = facts.counterpart(&*step.object) else { return false };
+    locate::field(old, &fault.field).0.len() > locate::field(&step.object.body, &fault.field).0.len()
+}
+
+fn schema<'a>(plan: &'a Plan, facts: &'a Facts<'a>, step: &Step) -> Known<Schema<'a>> {
+    let object = &step.object.body;
+    let installed_crd = || {
+        let resource = step.resource().filter(|resource| !built_in::has_group(&resource.group))?;
+        facts.get(&Kind::CRD, None, &format!("{}.{}", resource.plural, resource.group)).ok()?
+    };
+    let crd = dry_run::new_crd(plan, facts, step).or_else(installed_crd);
+    if let Some(schema) = crd.and_then(|crd| Schema::of_crd(crd, object.version())) {
+        return Ok(schema);
+    }
+    Schema::in_document(facts.schema(object.api_version())?, object).ok_or_else(|| {
+        let message = format!("there is no schema for {} in {}", object.kind(), object.api_version());
+        Unknown::new(Reason::NotRecorded, message, "Run against a cluster that serves it, without --read-only.")
+    })
+}
+
+/// Says so when the built-in schemas are those of another version than the one asked for.
+pub fn stand_in_schemas(facts: &Facts, step: &Step) -> Option<String> {
+    let is_built_in = facts.target.source == Source::BuiltIn && built_in::has_group(step.object.group());
+    let minor = facts.version().ok().filter(|_| is_built_in)?.minor()?;
+    let recorded = built_in::recorded_minor(minor);
+    (recorded != minor).then(|| format!("the schemas of Kubernetes 1.{recorded} stand in for those of 1.{minor}"))
+}

@@ -1,0 +1,187 @@
+//! Whether each object is valid: by the server's word where a dry run can be sent, else by its schema.
+
+mod limits;
+mod local;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use super::{Check, CheckId};
+use crate::dry_run::{self, Method, Reason, Trial, Verdict};
+use crate::facts::{self, Facts, Known};
+use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::json::Json;
+use crate::model::fault::{Fault, Flaw};
+use crate::model::{locate, validation};
+use crate::object::Field;
+use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Served, Step, Workload};
+
+pub const CHECK: Check =
+    Check { id: CheckId::Schema, summary: "Every object is valid", manual: include_str!("../schema.md"), run };
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let steps = plan.steps.iter().filter(|step| step.is_from_input() && step.served != Served::No);
+    let trials: Vec<_> = steps.map(|step| (step, dry_run::of_step(plan, facts, step))).collect();
+    let templates = plan.workloads.iter().filter(|it| it.implied.is_none() && it.controller != Controller::Pod);
+    let pods: Vec<_> = templates.map(|workload| (workload, dry_run::of_pod(plan, facts, workload))).collect();
+    if facts.is_waiting() {
+        return;
+    }
+    let mut invalid = BTreeSet::new();
+    for (step, trial) in trials {
+        let reported = findings.found.len();
+        limits::check(plan, facts, step, &trial, findings);
+        Judge { plan, facts, step, method: Method::of(plan, facts, step) }.judge(trial, findings);
+        if findings.found[reported..].iter().any(|finding| finding.severity == Severity::Error) {
+            invalid.insert(step.index);
+        }
+    }
+    for (workload, trial) in pods.into_iter().filter(|(workload, _)| !invalid.contains(&workload.step)) {
+        judge_pod(facts, workload, &trial, findings);
+    }
+}
+
+struct Judge<'a> {
+    plan: &'a Plan,
+    facts: &'a Facts<'a>,
+    step: &'a Step,
+    method: Method,
+}
+
+impl Judge<'_> {
+    fn judge(&self, trial: Known<Trial<'_>>, findings: &mut Findings) {
+        let faults = match &trial {
+            Ok(Trial { verdict: Verdict::Refused(refusal), .. }) if refusal.reason == Reason::Invalid => {
+                self.with_exact_fields(&refusal.faults)
+            }
+            Ok(Trial { verdict: Verdict::Refused(_), .. }) | Err(_) => {
+                return self.judge_locally(trial.err(), findings);
+            }
+            Ok(trial) => dropped_fields(trial.warnings),
+        };
+        self.report(faults, None, findings);
+    }
+
+    /// The server stops at the first value that it cannot decode, and does not say in which item of a list it is.
+    fn with_exact_fields(&self, faults: &[Fault]) -> Vec<Fault> {
+        let is_of_decoding = |fault: &Fault| matches!(fault.flaw, Flaw::WrongType | Flaw::UnknownField);
+        if !faults.iter().all(is_of_decoding) {
+            return faults.to_vec();
+        }
+        let mut exact = local::faults(self.plan, self.facts, self.step, self.method).unwrap_or_default();
+        exact.retain(is_of_decoding);
+        if faults.iter().all(|fault| exact.iter().any(|exact| exact.flaw == fault.flaw)) {
+            exact
+        } else {
+            faults.to_vec()
+        }
+    }
+
+    fn judge_locally(&self, no_dry_run: Option<facts::Unknown>, findings: &mut Findings) {
+        let object = &self.step.object;
+        let faults = local::faults(self.plan, self.facts, self.step, self.method).unwrap_or_else(|unknown| {
+            findings.skip(Unchecked::because(CheckId::Schema, &unknown).at(Place::of(object)));
+            local::common_faults(self.facts, self.step)
+        });
+        let stand_in = local::stand_in_schemas(self.facts, self.step);
+        if let Some(note) = &stand_in {
+            let fix = "Run against a cluster of that version, or with --snapshot.";
+            findings.skip(Unchecked::new(CheckId::Schema, facts::Reason::NotRequested, note, fix));
+        }
+        self.report(faults, stand_in.as_deref(), findings);
+        // A CRD's schema is all that the server would apply, and a Secret has few rules beyond ours.
+        let is_complete = object.kind() == "Secret" || dry_run::new_crd(self.plan, self.facts, self.step).is_some();
+        if let Some(unknown) = no_dry_run.filter(|_| !is_complete) {
+            let note = Unchecked::because(CheckId::Schema, &unknown);
+            findings.skip(if self.facts.target.can_send { note.at(Place::of(object)) } else { note });
+        }
+    }
+
+    /// `stand_in` says that the schema is that of another version.
+    fn report(&self, faults: Vec<Fault>, stand_in: Option<&str>, findings: &mut Findings) {
+        let object = &self.step.object;
+        let place = |fault: &Fault| Place::at(object, &locate::field(&object.body, &fault.field));
+        let (open, faults): (Vec<_>, Vec<_>) = faults.into_iter().partition(|fault| fault.flaw == Flaw::NotEvaluated);
+        for fault in open {
+            let message = format!("a rule of the {} CRD was passed over: {}", object.kind(), fault.problem);
+            let fix = "Install the CRD and check again, so that the server applies it.";
+            findings.skip(Unchecked::new(CheckId::Schema, facts::Reason::NotModelled, message, fix).at(place(&fault)));
+        }
+        let title = format!("{} {}", object.kind(), object.name());
+        let (doubts, certain): (Vec<_>, Vec<_>) = faults.into_iter().partition(|it| self.doubt(it, stand_in).is_some());
+        findings.found.extend(finding(Severity::Error, &title, "is invalid", &certain, place));
+        if let Some(why) = doubts.first().and_then(|fault| self.doubt(fault, stand_in)) {
+            let warning = finding(Severity::Warning, &title, "may not be taken as written", &doubts, place);
+            findings.found.extend(warning.map(|warning| warning.evidence([why])));
+        }
+    }
+
+    /// Why the install may go through in spite of the fault.
+    fn doubt<'a>(&self, fault: &Fault, stand_in: Option<&'a str>) -> Option<&'a str> {
+        let install = &self.plan.install;
+        let may_be_helm_3 = install.installer_is_guessed && install.installer.is_helm();
+        match fault.flaw {
+            Flaw::UnknownField | Flaw::UnsupportedValue if stand_in.is_some() => stand_in,
+            Flaw::UnknownField if !self.method.is_strict() => {
+                Some("Helm drops an unknown field and carries on, unless it applies server-side")
+            }
+            Flaw::UnknownField | Flaw::RepeatedKey if may_be_helm_3 => {
+                Some("Helm 4 refuses this and Helm 3 does not: name yours with --installer")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Where fields are not validated strictly, the server warns of those that it drops.
+fn dropped_fields(warnings: &[String]) -> Vec<Fault> {
+    let fields = warnings.iter().filter_map(|warning| warning.strip_prefix("unknown field "));
+    fields.map(|field| Fault::new(Flaw::UnknownField, field.trim_matches(['"', '\\']), "unknown field")).collect()
+}
+
+/// The server checks less of a template than of the pods that are made from it.
+fn judge_pod(facts: &Facts, workload: &Workload, trial: &Known<Trial<'_>>, findings: &mut Findings) {
+    let faults = match trial.as_ref().map(|trial| &trial.verdict) {
+        Ok(Verdict::Refused(refusal)) if refusal.reason == Reason::Invalid => refusal.faults.clone(),
+        Ok(Verdict::Refused(_)) | Err(_) if workload.controller == Controller::StatefulSet => {
+            validation::faults(&dry_run::first_pod(workload))
+        }
+        _ => return,
+    };
+    // Only the template of a built-in controller goes to its pods unchanged.
+    let is_certain = workload.controller != Controller::Custom && dry_run::makes_pods(facts, workload);
+    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let in_template =
+        |fault: &Fault| -> Field { workload.field.join(&locate::field(&workload.template, &fault.field)) };
+    let place = |fault: &Fault| Place::at(&workload.object, &in_template(fault));
+    findings.found.extend(finding(severity, &workload.title(), "makes invalid pods", &faults, place));
+}
+
+/// Objects that are wrong in the same way, as by one value of a chart, share a finding.
+fn finding(
+    severity: Severity,
+    title: &str,
+    verdict: &str,
+    faults: &[Fault],
+    place: impl Fn(&Fault) -> Place,
+) -> Option<Finding> {
+    let first = faults.first()?;
+    let last_key = |fault: &Fault| fault.field.rsplit('.').next().unwrap_or_default().to_owned();
+    let problems: BTreeSet<String> =
+        faults.iter().map(|fault| format!("{}: {}", last_key(fault), fault.problem)).collect();
+    let cause = format!("invalid/{}", Vec::from_iter(problems).join("/"));
+    let more = if faults.len() > 1 { format!(" (and {} more)", faults.len() - 1) } else { String::new() };
+    let fix = match first.flaw {
+        Flaw::UnknownField => "Correct the field's name or indentation, or remove it.",
+        Flaw::WrongType => {
+            "Give the value the right type. Unquoted, YAML reads yes, no, on, off and digits as booleans and numbers."
+        }
+        Flaw::RepeatedKey => "Remove the repeated item: server-side apply takes each key once.",
+        _ => "Correct the field in the manifest, or in the values that it is made from.",
+    };
+    let finding = Finding::new(CheckId::Schema, severity, cause, format!("{title} {verdict}: {first}{more}"));
+    let evidence = faults.iter().map(|fault| format!("{title}: {fault}"));
+    Some(finding.fix(fix).evidence(evidence).places(faults.iter().map(place)))
+}

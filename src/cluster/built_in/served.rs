@@ -1,0 +1,56 @@
+//! The kinds that each minor version serves by default.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::facts::Resource;
+use crate::json::split_api_version;
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("../../../data/served-apis.yaml")).expect("a test reads the table")
+});
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Table {
+    apis: Vec<Api>,
+    cluster_scoped: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Api {
+    api_version: String,
+    kinds: Vec<String>,
+    #[serde(default)]
+    since: u32,
+    removed: Option<u32>,
+}
+
+pub fn at(minor: u32) -> impl Iterator<Item = Resource> {
+    let served = TABLE.apis.iter().filter(move |api| api.since <= minor && api.removed.is_none_or(|gone| minor < gone));
+    served.flat_map(|api| {
+        let (group, version) = split_api_version(&api.api_version);
+        api.kinds.iter().map(|kind| Resource {
+            group: group.to_owned(),
+            version: version.to_owned(),
+            kind: kind.clone(),
+            plural: plural(kind),
+            namespaced: !TABLE.cluster_scoped.contains(kind),
+        })
+    })
+}
+
+/// Whether the API server itself serves this group, in any version of Kubernetes.
+pub fn has_group(group: &str) -> bool {
+    TABLE.apis.iter().any(|api| split_api_version(&api.api_version).0 == group)
+}
+
+fn plural(kind: &str) -> String {
+    match kind.to_lowercase() {
+        name if name == "endpoints" => name,
+        name if name.ends_with('s') => name + "es",
+        name => name.strip_suffix('y').map_or_else(|| format!("{name}s"), |stem| format!("{stem}ies")),
+    }
+}

@@ -1,0 +1,44 @@
+use std::collections::BTreeSet;
+
+use serde_json::json;
+
+use super::{parse_version, recorded_minor, schema_document, served};
+use crate::model::schema::Schema;
+
+#[test]
+fn every_kind_of_a_recorded_version_has_its_schema() {
+    for minor in 32..=34 {
+        let resources: Vec<_> = served::at(minor).collect();
+        for api_version in resources.iter().map(|resource| resource.api_version()).collect::<BTreeSet<_>>() {
+            let document = schema_document(minor, &api_version);
+            for resource in resources.iter().filter(|resource| resource.api_version() == api_version) {
+                let object = json!({"apiVersion": api_version, "kind": resource.kind});
+                let schema = Schema::in_document(&document, &object);
+                assert!(schema.is_some_and(|schema| !schema.is_custom()), "1.{minor}: {object}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_kind_is_served_from_its_first_version_until_its_removal() {
+    let serves =
+        |minor, api_version: &str| served::at(minor).any(|it| it.kind == "CronJob" && it.api_version() == api_version);
+    assert_eq!([20, 21].map(|minor| serves(minor, "batch/v1")), [false, true]);
+    assert_eq!([24, 25].map(|minor| serves(minor, "batch/v1beta1")), [true, false]);
+}
+
+#[test]
+fn other_versions_borrow_the_nearest_schemas() {
+    assert_eq!([16, 32, 33, 34, 40].map(recorded_minor), [32, 32, 33, 34, 34]);
+}
+
+#[test]
+fn versions_are_read_as_people_write_them() {
+    for (text, full) in [("1.30", "v1.30.0"), ("v1.34.2", "v1.34.2"), ("v1.31.0-eks-a737599", "v1.31.0-eks-a737599")] {
+        assert_eq!(parse_version(text).unwrap().0.0, full);
+    }
+    for text in ["", "1", "1.3", "2.0", "1.x", "latest", "1.99999999999"] {
+        assert!(parse_version(text).is_err(), "{text}");
+    }
+}

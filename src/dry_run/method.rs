@@ -1,0 +1,184 @@
+//! The request with which each installer writes an object.
+
+use serde_json::{Value, json};
+
+use super::patch;
+use crate::cluster::live::redact::LAST_APPLIED;
+use crate::facts::{Facts, Known, Request, Resource};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::model::validation::{MAX_ANNOTATION_BYTES, annotation_bytes};
+use crate::plan::{Phase, Plan, Step};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// kubectl's default: a create or a three-way patch, with a copy of the object in an annotation.
+    ClientSide,
+    /// A create or a three-way patch, with unknown fields dropped.
+    HelmClientSide,
+    ServerSide,
+    /// The installer removes or replaces what has the name, so the object is judged as new.
+    Create,
+}
+
+impl Method {
+    pub fn of(plan: &Plan, facts: &Facts, step: &Step) -> Self {
+        let install = &plan.install;
+        let server_side = match install.installer {
+            Installer::Kubectl => install.options.server_side == Some(true),
+            Installer::ArgoCd if has_sync_option(step, "Replace=true") => return Self::Create,
+            Installer::ArgoCd if has_sync_option(step, "ServerSideApply=false") => false,
+            Installer::ArgoCd => {
+                install.options.server_side == Some(true) || has_sync_option(step, "ServerSideApply=true")
+            }
+            Installer::Flux => true,
+            Installer::Helm3 => false,
+            Installer::Helm4 => install.options.server_side.unwrap_or_else(|| !was_applied_client_side(plan, facts)),
+        };
+        match server_side {
+            _ if !step.is_from_input() => Self::Create,
+            true => Self::ServerSide,
+            false if install.installer.is_helm() => Self::HelmClientSide,
+            false => Self::ClientSide,
+        }
+    }
+
+    /// Whether an unknown field fails the object.
+    pub fn is_strict(self) -> bool {
+        matches!(self, Self::ClientSide | Self::ServerSide)
+    }
+
+    /// `None` when the installer would find nothing to change.
+    pub(super) fn request(
+        self,
+        plan: &Plan,
+        facts: &Facts,
+        step: &Step,
+        resource: &Resource,
+    ) -> Known<Option<Request>> {
+        let mut body = manifest(plan, step);
+        let path = resource.path(body.namespace(), Some(body.name()));
+        let live = facts.counterpart(&body);
+        let is_recreated = outlives_its_name(plan, step) && !matches!(live, Ok(None));
+        if self == Self::ServerSide && !is_recreated && !body.name().is_empty() {
+            let force = plan.install.options.force_conflicts
+                || matches!(plan.install.installer, Installer::ArgoCd | Installer::Flux);
+            let apply = self.patch(plan, path, "application/apply-patch+yaml", body);
+            return Ok(Some(apply.parameter("force", &force.to_string())));
+        }
+        let is_helm_hook = step.is_hook() && plan.install.installer.is_helm();
+        let live = if self == Self::Create || is_recreated || is_helm_hook { None } else { live? };
+        let Some(live) = live else { return Ok(Some(self.create(plan, resource, body))) };
+
+        let applied = match self {
+            Self::ClientSide => {
+                serde_json::from_str(live.annotation(LAST_APPLIED).unwrap_or_default()).unwrap_or_default()
+            }
+            _ => previous_manifest(plan, facts, &body)?,
+        };
+        let is_strategic = is_strategic(&resource.group);
+        if patch::three_way(&applied, &body, live, is_strategic).is_empty() {
+            return Ok(None);
+        }
+        self.annotate(&mut body);
+        let content_type =
+            if is_strategic { "application/strategic-merge-patch+json" } else { "application/merge-patch+json" };
+        Ok(Some(self.patch(plan, path, content_type, patch::three_way(&applied, &body, live, is_strategic).into())))
+    }
+
+    pub(super) fn create(self, plan: &Plan, resource: &Resource, mut body: Value) -> Request {
+        self.annotate(&mut body);
+        // Clients clear it, as the server takes none in a create.
+        body.get_mut("metadata").and_then(Value::as_object_mut).map(|metadata| metadata.remove("resourceVersion"));
+        self.parameters(plan, Request::post(resource.path(body.namespace(), None), body))
+    }
+
+    fn patch(self, plan: &Plan, path: String, content_type: &'static str, body: Value) -> Request {
+        self.parameters(plan, Request { method: http::Method::PATCH, content_type, ..Request::post(path, body) })
+    }
+
+    fn parameters(self, plan: &Plan, request: Request) -> Request {
+        let manager = match plan.install.installer {
+            Installer::Kubectl if self == Self::ServerSide => "kubectl",
+            Installer::Kubectl => "kubectl-client-side-apply",
+            Installer::Helm3 | Installer::Helm4 => "helm",
+            Installer::ArgoCd => "argocd-controller",
+            Installer::Flux => "kustomize-controller",
+        };
+        let validation = if self.is_strict() { "Strict" } else { "Warn" };
+        request.parameter("dryRun", "All").parameter("fieldManager", manager).parameter("fieldValidation", validation)
+    }
+
+    /// A copy that is too long is left out: the schema check reports it, and the server can judge the rest.
+    fn annotate(self, body: &mut Value) {
+        if self == Self::ClientSide && last_applied_bytes(body) <= MAX_ANNOTATION_BYTES {
+            let copy = last_applied(body);
+            json_patch::merge(body, &json!({"metadata": {"annotations": {LAST_APPLIED: copy}}}));
+        }
+    }
+}
+
+/// The step's object, with the marks of ownership that Helm adds.
+pub fn manifest(plan: &Plan, step: &Step) -> Value {
+    let mut body = step.object.body.clone();
+    let install = &plan.install;
+    if let Some(release) = install.release.as_ref().filter(|_| install.installer.is_helm() && step.phase == Phase::Main)
+    {
+        let annotations =
+            json!({"meta.helm.sh/release-name": release, "meta.helm.sh/release-namespace": install.namespace});
+        let labels = json!({"app.kubernetes.io/managed-by": "Helm"});
+        json_patch::merge(&mut body, &json!({"metadata": {"labels": labels, "annotations": annotations}}));
+    }
+    body
+}
+
+/// The size of all annotations once client-side apply has added its copy of the object.
+pub fn last_applied_bytes(object: &Value) -> usize {
+    let replaced = object.annotation(LAST_APPLIED).map_or(0, |old| LAST_APPLIED.len() + old.len());
+    annotation_bytes(&object["metadata"]) - replaced + LAST_APPLIED.len() + last_applied(object).len()
+}
+
+fn last_applied(object: &Value) -> String {
+    let mut copy = object.clone();
+    json_patch::merge(&mut copy, &json!({"metadata": {"annotations": {LAST_APPLIED: null}}}));
+    // As Go writes JSON.
+    format!("{copy}\n").replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")
+}
+
+/// Whether the installer carries on when the name is taken, by deleting or accepting what has it.
+pub fn outlives_its_name(plan: &Plan, step: &Step) -> bool {
+    let deletes_first =
+        |annotation, policy| step.object.annotation(annotation).is_none_or(|listed| listed.contains(policy));
+    match plan.install.installer {
+        _ if !step.is_from_input() => true,
+        Installer::Kubectl => false,
+        Installer::Helm3 | Installer::Helm4 => {
+            step.is_hook() && deletes_first("helm.sh/hook-delete-policy", "before-hook-creation")
+        }
+        Installer::ArgoCd => {
+            let is_hook = step.is_hook() || step.object.annotation("argocd.argoproj.io/hook").is_some();
+            is_hook || has_sync_option(step, "Replace=true") || has_sync_option(step, "Force=true")
+        }
+        Installer::Flux => step
+            .object
+            .annotation("kustomize.toolkit.fluxcd.io/force")
+            .is_some_and(|it| it.eq_ignore_ascii_case("enabled")),
+    }
+}
+
+fn has_sync_option(step: &Step, option: &str) -> bool {
+    step.object.annotation("argocd.argoproj.io/sync-options").is_some_and(|options| options.contains(option))
+}
+
+/// Clients know the merge keys of the kinds that are compiled into them.
+fn is_strategic(group: &str) -> bool {
+    crate::cluster::built_in::has_group(group) && !["apiextensions.k8s.io", "apiregistration.k8s.io"].contains(&group)
+}
+
+fn was_applied_client_side(_plan: &Plan, _facts: &Facts) -> bool {
+    false
+}
+
+fn previous_manifest(_plan: &Plan, _facts: &Facts, _object: &Value) -> Known<Value> {
+    Ok(Value::Null)
+}
