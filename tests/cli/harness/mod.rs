@@ -5,12 +5,14 @@ mod folder;
 mod lab;
 mod report;
 mod run;
+mod server;
 
 pub use audit::Request;
 pub use folder::Folder;
 pub use lab::{Lab, REAL_NODE, Tool};
 pub use report::{Report, assert_mentions};
 pub use run::{Output, Run, Running, precheck};
+pub use server::{HttpRequest, Server, http_response};
 
 use std::time::{Duration, Instant};
 

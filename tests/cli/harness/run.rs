@@ -119,13 +119,18 @@ impl Running {
         Run::new("/bin/sh").args(&["-c", &format!("kill -{name} {}", self.child.id())]).succeeds();
     }
 
+    /// What it has printed so far.
+    pub fn stdout(&self) -> String {
+        self.scratch.read("stdout")
+    }
+
     #[track_caller]
     pub fn wait(mut self) -> Output {
         let ended = comes_true(|| self.child.try_wait().unwrap().is_some());
         assert!(ended, "{} hangs:\n{}", self.line, self.scratch.read("stderr"));
         Output {
             code: self.child.wait().unwrap().code(),
-            stdout: self.scratch.read("stdout"),
+            stdout: self.stdout(),
             stderr: self.scratch.read("stderr"),
             line: self.line.clone(),
         }

@@ -10,8 +10,8 @@ use std::thread;
 pub struct HttpRequest {
     pub method: String,
     pub uri: String,
-    /// With lower-case names.
-    pub headers: Vec<(String, String)>,
+    /// Without `host`, each ending with CRLF.
+    pub headers: String,
     pub body: String,
 }
 
@@ -21,9 +21,9 @@ impl HttpRequest {
         let mut head = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let line = head.next().ok_or(io::ErrorKind::UnexpectedEof)?;
         let [method, uri, _] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("no HTTP request: {line}") };
-        let header = |line: String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
-        let headers: Vec<_> = head.filter_map(header).collect();
-        let length = headers.iter().find(|(name, _)| name == "content-length").map_or(0, |(_, n)| n.parse().unwrap());
+        let lines = head.map(|line| line + "\r\n");
+        let headers: String = lines.filter(|line| !line.to_lowercase().starts_with("host:")).collect();
+        let length = headers.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap_or(0);
         let body = io::read_to_string(reader.take(length))?;
         Ok(Self { method: method.to_owned(), uri: uri.to_owned(), headers, body })
     }
