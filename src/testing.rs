@@ -186,3 +186,15 @@ fn says(report: &impl std::fmt::Debug, phrases: &[&str]) -> bool {
     let text = format!("{report:?}").replace("\\\"", "\"");
     phrases.iter().all(|phrase| text.contains(phrase))
 }
+
+/// Holds a generated file of the repository against its source. `UPDATE_GENERATED=1` rewrites it.
+#[track_caller]
+pub fn assert_generated(path: &str, content: &str) {
+    let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE_GENERATED").is_some() {
+        std::fs::write(&file, content).unwrap();
+    }
+    let stored = std::fs::read_to_string(file).unwrap_or_default();
+    let difference = stored.lines().zip(content.lines()).find(|(stored, generated)| stored != generated);
+    assert!(stored == content, "{path} is out of date: run `UPDATE_GENERATED=1 cargo test`\n{difference:#?}");
+}

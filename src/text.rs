@@ -35,19 +35,29 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
 }
 
-/// Spells out control characters, so that text from a manifest or a cluster cannot drive a terminal.
+/// Spells out control characters, so that text from a manifest or a cluster cannot drive a terminal. Also breaks
+/// what a CI runner would read as a command: `::` at the start of a line, and `##[` anywhere.
 pub fn printable(text: &str) -> String {
-    let is_control = |letter: char| {
-        letter.is_control() && letter != '\n' || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.chars().fold(String::new(), |mut safe, letter| {
-        if is_control(letter) {
-            safe.extend(letter.escape_default());
-        } else {
-            safe.push(letter);
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            safe.push('\\');
         }
-        safe
-    })
+        for letter in line.chars() {
+            if is_unprintable(letter) {
+                safe.extend(letter.escape_default());
+            } else {
+                safe.push(letter);
+            }
+        }
+    }
+    safe.replace("##[", r"##\[")
+}
+
+/// Control characters but the newline, overrides of the writing direction, and the two that XML forbids.
+pub fn is_unprintable(letter: char) -> bool {
+    letter.is_control() && letter != '\n'
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 #[cfg(test)]

@@ -7,13 +7,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ColorChoice, ValueEnum};
 
 use super::Outcome;
-use crate::finding::Severity;
-use crate::report::{Report, Verdict, json, table};
+use crate::report::{Gate, Report, github, json, junit, markdown, sarif, table};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Result")]
 pub struct OutputArgs {
-    /// The format, and a file in place of stdout; repeatable [formats: table, json]
+    /// The format, and a file in place of stdout; repeatable [formats: table, json, sarif, junit, github, markdown]
     #[arg(short, long = "output", value_name = "FORMAT[=FILE]", value_parser = parse_output)]
     outputs: Vec<Output>,
     /// What else makes the exit code 1
@@ -33,7 +32,13 @@ struct Output {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Table,
+    // A Helm command line may ask for YAML, which JSON is.
+    #[value(alias = "yaml")]
     Json,
+    Sarif,
+    Junit,
+    Github,
+    Markdown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -46,28 +51,31 @@ pub enum FailOn {
 impl OutputArgs {
     /// Writes the report in each format. With only files named, the table still goes to stdout.
     pub fn finish(&self, report: &Report) -> Result<Outcome> {
+        let fails_on = |what| self.fail_on.contains(&what);
+        let gate = Gate { warnings: fails_on(FailOn::Warning), unchecked: fails_on(FailOn::Unchecked) };
         let table = Output { format: Format::Table, file: None };
         let default = self.outputs.iter().all(|output| output.file.is_some()).then_some(&table);
         for output in self.outputs.iter().chain(default) {
-            let text = output.format.render(report);
+            let text = output.format.render(report, gate);
             match &output.file {
                 Some(file) => std::fs::write(file, anstream::adapter::strip_str(&text).to_string())
                     .with_context(|| format!("cannot write {}", file.display()))?,
                 None => print(&text, self.color)?,
             }
         }
-        let fails = report.verdict() == Verdict::Fail
-            || self.fail_on.contains(&FailOn::Warning) && report.count(Severity::Warning) > 0
-            || self.fail_on.contains(&FailOn::Unchecked) && !report.is_complete();
-        Ok(if fails { Outcome::Failed } else { Outcome::Passed })
+        Ok(if gate.passes(report) { Outcome::Passed } else { Outcome::Failed })
     }
 }
 
 impl Format {
-    fn render(self, report: &Report) -> String {
+    fn render(self, report: &Report, gate: Gate) -> String {
         match self {
             Self::Table => table::render(report, width()),
             Self::Json => json::render(report),
+            Self::Sarif => sarif::render(report),
+            Self::Junit => junit::render(report, gate),
+            Self::Github => github::render(report),
+            Self::Markdown => markdown::render(report),
         }
     }
 }

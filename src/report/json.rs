@@ -11,6 +11,7 @@ use crate::checks::CheckId;
 use crate::facts::{Reason, Source};
 use crate::finding::{self, Place, Severity};
 use crate::install;
+use crate::text::is_unprintable;
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -100,8 +101,23 @@ struct Object<'a> {
 }
 
 pub fn render(report: &super::Report) -> String {
-    let text = serde_json::to_string_pretty(&Report::from(report));
-    text.expect("the report has only string keys") + "\n"
+    to_text(&Report::from(report))
+}
+
+/// JSON that reads back as the same value, but is as harmless in a terminal or a CI log as [`printable`] text.
+///
+/// [`printable`]: crate::text::printable
+pub(super) fn to_text(value: &impl Serialize) -> String {
+    let text = serde_json::to_string_pretty(value).expect("a report has only string keys");
+    let escaped = text.chars().fold(String::with_capacity(text.len()), |mut escaped, letter| {
+        if is_unprintable(letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+        escaped
+    });
+    escaped.replace("##[", r"##\u005b") + "\n"
 }
 
 impl<'a> From<&'a super::Report> for Report<'a> {

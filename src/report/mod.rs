@@ -1,7 +1,14 @@
 //! The result of a run, and its formats.
 
+pub mod github;
 pub mod json;
+pub mod junit;
+pub mod markdown;
+pub mod sarif;
 pub mod table;
+#[cfg(test)]
+mod tests;
+mod wording;
 
 use std::sync::Arc;
 
@@ -35,6 +42,28 @@ pub enum Verdict {
     /// No error, but something that was asked for stayed unchecked.
     Incomplete,
     Fail,
+}
+
+/// What fails a run besides an error.
+#[derive(Clone, Copy, Default)]
+pub struct Gate {
+    pub warnings: bool,
+    pub unchecked: bool,
+}
+
+impl Gate {
+    pub fn passes(self, report: &Report) -> bool {
+        !report.findings.iter().any(|finding| self.stops(finding))
+            && !report.unchecked.iter().any(|note| self.stops_at_gap(note))
+    }
+
+    fn stops(self, finding: &Finding) -> bool {
+        finding.severity >= if self.warnings { Severity::Warning } else { Severity::Error }
+    }
+
+    fn stops_at_gap(self, note: &Unchecked) -> bool {
+        self.unchecked && note.reason != Reason::NotRequested
+    }
 }
 
 impl Report {

@@ -23,7 +23,11 @@ impl HttpRequest {
         let [method, uri, _] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("no HTTP request: {line}") };
         let lines = head.map(|line| line + "\r\n");
         let headers: String = lines.filter(|line| !line.to_lowercase().starts_with("host:")).collect();
-        let length = headers.to_lowercase().lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok()).unwrap_or(0);
+        let length = headers
+            .to_lowercase()
+            .lines()
+            .find_map(|line| line.strip_prefix("content-length: ")?.parse().ok())
+            .unwrap_or(0);
         let body = io::read_to_string(reader.take(length))?;
         Ok(Self { method: method.to_owned(), uri: uri.to_owned(), headers, body })
     }

@@ -1,0 +1,38 @@
+//! GitHub Actions annotations: one workflow command for each finding.
+
+use super::{Report, wording};
+use crate::finding::{Place, Severity};
+use crate::text::printable;
+
+pub fn render(report: &Report) -> String {
+    let findings = report.findings.iter().map(|finding| {
+        let level = match finding.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Info => "notice",
+        };
+        annotation(level, &wording::id(finding), &finding.objects, &wording::finding(finding))
+    });
+    let notes = report.unchecked.iter().map(|note| {
+        annotation("notice", &format!("{} not checked", note.check), &note.objects, &wording::unchecked(note))
+    });
+    findings.chain(notes).collect()
+}
+
+fn annotation(level: &str, title: &str, places: &[Place], text: &str) -> String {
+    let mut properties = Vec::new();
+    if let Some((file, line)) = places.iter().find_map(|place| Some((wording::file(place)?, place.line))) {
+        properties.push(format!("file={}", property(file)));
+        properties.extend(line.map(|line| format!("line={line}")));
+    }
+    properties.push(format!("title={}", property(&format!("kube-precheck {title}"))));
+    format!("::{level} {}::{}\n", properties.join(","), data(text))
+}
+
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
