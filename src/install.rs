@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::finding::Findings;
 use crate::object::Object;
+use crate::rules::catalog::Catalog;
 
 #[derive(Clone, Debug)]
 pub struct Install {
@@ -30,6 +31,8 @@ pub struct Install {
     pub placeholders: BTreeSet<String>,
     /// What went wrong in reading it.
     pub problems: Findings,
+    /// What is known of products beyond their manifests.
+    pub rules: Arc<Catalog>,
 }
 
 impl Install {
@@ -50,6 +53,7 @@ impl Install {
             is_opaque: false,
             placeholders: BTreeSet::new(),
             problems: Findings::default(),
+            rules: Catalog::built_in(),
         }
     }
 }

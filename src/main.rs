@@ -13,6 +13,7 @@ mod model;
 mod object;
 mod plan;
 mod report;
+mod rules;
 mod run;
 #[cfg(test)]
 mod testing;

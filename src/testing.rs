@@ -6,11 +6,15 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::checks::CheckId;
+use crate::cluster::Backend;
 use crate::cluster::store::Store;
-use crate::facts::{Discovery, List, Reason, Resource, ServerVersion, Source, Target, Unknown};
+use crate::facts::{
+    Answer, Discovery, HostPath, Known, List, Query, Reason, Resource, ServerVersion, Source, Target, Unknown,
+};
 use crate::finding::{Finding, Findings, Severity};
 use crate::install::Install;
 use crate::json::{Json, split_api_version};
+use crate::model::host_path::PathType;
 use crate::object::{Kind, Object};
 use crate::plan::Plan;
 use crate::run::Driver;
@@ -49,6 +53,7 @@ pub fn documents(yaml: &str) -> Vec<Value> {
 pub struct Scenario {
     pub install: Install,
     pub store: Store,
+    host_files: Option<Vec<HostPath>>,
 }
 
 impl Scenario {
@@ -61,7 +66,7 @@ impl Scenario {
         store.version = Some(ServerVersion("v1.34.3".into()));
         store.discovery = Some(Arc::default());
         store.pods = Some(Vec::new());
-        let scenario = Self { install: Install::new("test", "default", objects), store };
+        let scenario = Self { install: Install::new("test", "default", objects), store, host_files: None };
         SERVED.lines().fold(scenario, Self::serving).cluster(NAMESPACES)
     }
 
@@ -111,6 +116,13 @@ impl Scenario {
         self
     }
 
+    /// As if the nodes were probed: each has these paths, by node and type, and no others.
+    pub fn with_host_files(mut self, files: &[(&str, &str, PathType)]) -> Self {
+        let files = files.iter().map(|&(node, path, wanted)| HostPath { node: node.into(), path: path.into(), wanted });
+        self.host_files = Some(files.collect());
+        self
+    }
+
     pub fn with(mut self, change: impl FnOnce(&mut Install)) -> Self {
         change(&mut self.install);
         self
@@ -121,7 +133,7 @@ impl Scenario {
     }
 
     pub fn plan(self) -> (Plan, Driver) {
-        let mut driver = Driver::new(Box::new(self.store));
+        let mut driver = Driver::new(Box::new(Probed { store: self.store, files: self.host_files }));
         (driver.plan(&[Arc::new(self.install)]).remove(0), driver)
     }
 
@@ -137,6 +149,25 @@ impl Scenario {
     fn serve(&mut self, resource: Resource) {
         self.store.complete.push(List::new(&Kind::new(&resource.group, &resource.kind), None));
         self.discovery().resources.push(resource);
+    }
+}
+
+struct Probed {
+    store: Store,
+    files: Option<Vec<HostPath>>,
+}
+
+impl Backend for Probed {
+    fn target(&self) -> Target {
+        self.store.target()
+    }
+
+    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
+        let answer = |query: &Query| match (query, &self.files) {
+            (Query::HostPath(path), Some(files)) => Ok(Answer::HostPath(files.contains(path))),
+            _ => self.store.answer_one(query),
+        };
+        queries.iter().map(answer).collect()
     }
 }
 

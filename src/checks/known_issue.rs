@@ -1,8 +1,163 @@
+use std::collections::BTreeSet;
+
 use super::{Check, CheckId};
+use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::Plan;
+use crate::rules::application::{Application, applications};
+use crate::rules::format::{KnownIssue, Need, ObjectName};
+use crate::rules::planning::implied_workload;
+use crate::rules::scope::will_serve;
+use crate::text;
+
+const ID: CheckId = CheckId::KnownIssue;
 
 pub const CHECK: Check = Check {
-    id: CheckId::KnownIssue,
-    summary: "No known issue or unmet need of a product applies",
+    id: ID,
+    summary: "Each known product has what it needs at run time, and none of its known issues applies",
     manual: include_str!("known_issue.md"),
-    run: |_, _, _| {},
+    run,
 };
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    for application in applications(plan, facts, |rule| rule.provides.is_none()) {
+        if let Err(unknown) = judge(&application, findings) {
+            findings.skip(Unchecked::because(ID, &unknown).at(application.place()));
+        }
+    }
+    note_rights_to_unserved_groups(plan, facts, findings);
+}
+
+fn judge(application: &Application, findings: &mut Findings) -> Known<()> {
+    let rule = application.rule;
+    if rule.implies.is_some() {
+        // The checks of workloads judge it. Only a failure to derive it is reported here.
+        return implied_workload(application).map(drop);
+    }
+    if !application.holds()? {
+        return Ok(());
+    }
+    let citation = application.citation()?;
+    let finding = match &rule.known_issue {
+        Some(issue) => known_issue(application, issue)?,
+        None => unmet_needs(application)?,
+    };
+    if let Some(finding) = finding {
+        let (cause, message) = (format!("rule/{}", citation.rule), format!("{}{}", citation.product, finding.message));
+        findings.add(citation.cite(Finding { cause, message, ..finding }).at(application.place()));
+    }
+    Ok(())
+}
+
+/// A finding whose message follows the product's name. The caller gives it its cause.
+fn about_product(severity: Severity, message: String) -> Finding {
+    Finding::new(ID, severity, "", message)
+}
+
+fn known_issue(application: &Application, issue: &KnownIssue) -> Known<Option<Finding>> {
+    let scope = &application.scope;
+    let nodes = match issue.nodes.as_ref().map(|nodes| scope.node_names(nodes)).transpose()? {
+        Some(nodes) if nodes.is_empty() && !issue.also_without_nodes => return Ok(None),
+        nodes => nodes.unwrap_or_default(),
+    };
+    let message = match &issue.message {
+        Some(message) => scope.text(message)?,
+        None => application.rule.summary.trim_end_matches('.').to_owned(),
+    };
+    let finding = about_product(Severity::Error, format!(": {message}")).nodes(nodes);
+    Ok(Some(finding))
+}
+
+enum Lack {
+    Unserved(Kind),
+    /// There is no cluster to ask, and the kind cannot be installed on one that lacks it.
+    PlatformOnly(Kind),
+    Absent(String),
+}
+
+/// Host files are left to the host-path check.
+fn unmet_needs(application: &Application) -> Known<Option<Finding>> {
+    let lacks = application.rule.needs.iter().map(|need| match need {
+        Need::Api(kind) => lacking_api(application, kind.kind()),
+        Need::Object(object) => lacking_object(application, object),
+        Need::HostFile(_) => Ok(None),
+    });
+    let (known, unknown): (Vec<_>, Vec<_>) = lacks.partition(Result::is_ok);
+    let lacks: Vec<Lack> = known.into_iter().flatten().flatten().collect();
+    if lacks.is_empty() {
+        return unknown.into_iter().try_for_each(|lack| lack.map(drop)).map(|()| None);
+    }
+    let is_certain = lacks.iter().any(|lack| !matches!(lack, Lack::PlatformOnly(_)));
+    let phrases = lacks.iter().map(|lack| match lack {
+        Lack::Unserved(kind) => format!("{} ({}), which this cluster does not serve", kind.name, kind.group),
+        Lack::PlatformOnly(kind) => format!("{} ({}), which plain Kubernetes does not serve", kind.name, kind.group),
+        Lack::Absent(object) => format!("{object}, which does not exist"),
+    });
+    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    Ok(Some(about_product(severity, format!(" needs {}", phrases.collect::<Vec<_>>().join(", and ")))))
+}
+
+fn lacking_api(application: &Application, kind: Kind) -> Known<Option<Lack>> {
+    match will_serve(application.scope.plan, application.scope.facts, &kind) {
+        Ok(served) => Ok((!served).then_some(Lack::Unserved(kind))),
+        Err(unknown) if unknown.reason == Reason::NotRequested => Ok(Some(Lack::PlatformOnly(kind))),
+        Err(unknown) => Err(unknown),
+    }
+}
+
+fn lacking_object(application: &Application, object: &ObjectName) -> Known<Option<Lack>> {
+    let (scope, kind) = (&application.scope, object.kind.kind());
+    let name = scope.text(&object.name)?;
+    if name.is_empty() {
+        return Ok(None);
+    }
+    if let Some(lack) = lacking_api(application, kind.clone())? {
+        return Ok(Some(lack));
+    }
+    let namespace = scope.namespace_for(&kind, object.namespace.as_ref())?;
+    if scope.plan.provider_of(&kind, namespace.as_deref(), &name).is_some()
+        || scope.plan.finished(scope.facts).get(&kind, namespace.as_deref(), &name)?.is_some()
+    {
+        return Ok(None);
+    }
+    if let Some(earlier) = scope.plan.opaque_predecessor() {
+        let message = format!("{} may create objects that {} needs", earlier.id, scope.product.name);
+        return Err(Unknown::new(Reason::NotModelled, message, format!("Make {} readable.", earlier.id)));
+    }
+    let within = namespace.map(|namespace| format!(" in namespace {namespace}")).unwrap_or_default();
+    Ok(Some(Lack::Absent(format!("{kind} {name}{within}"))))
+}
+
+/// Many operators ask for rights to optional APIs, so this is a lead for a crash and never more.
+fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let Ok(discovery) = facts.discovery() else { return };
+    let defined: BTreeSet<&str> =
+        plan.finished(facts).sent(&Kind::CRD).map(|crd| crd.body["spec"]["group"].text()).collect();
+    // A group with no dot is Kubernetes' own, such as the retired `extensions`.
+    let is_unserved = |group: &&str| {
+        group.contains('.')
+            && !group.contains('*')
+            && !discovery.has_group(group)
+            && discovery.is_certain_of(group)
+            && !defined.contains(group)
+            && plan.provider_of_group(group).is_none()
+            && plan.steps.iter().all(|step| step.object.group() != *group)
+    };
+    let roles = ["ClusterRole", "Role"].map(|kind| Kind::fixed("rbac.authorization.k8s.io", kind));
+    let (mut groups, mut places) = (BTreeSet::new(), Vec::new());
+    for role in roles.iter().flat_map(|kind| plan.steps_of(kind)).map(|step| &step.object) {
+        let named: BTreeSet<&str> =
+            role.body["rules"].items().iter().flat_map(|rule| rule["apiGroups"].texts()).collect();
+        let mut unserved = named.into_iter().filter(is_unserved).peekable();
+        places.extend(unserved.peek().map(|_| Place::of(role)));
+        groups.extend(unserved);
+    }
+    if !groups.is_empty() {
+        let message = format!("roles grant rights to API groups that are not served: {}", text::list_some(&groups, 6));
+        let note = Finding::new(ID, Severity::Info, format!("optional-apis/{}", plan.install.id), message);
+        let fix = "Usually nothing, as such APIs tend to be optional. If a pod exits with `no matches for kind`, it needs one.";
+        findings.add(note.fix(fix).places(places));
+    }
+}

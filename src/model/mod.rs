@@ -4,6 +4,7 @@ pub mod host_path;
 pub mod landing;
 pub mod limit_range;
 pub mod locate;
+pub mod olm;
 pub mod pattern;
 pub mod placed;
 pub mod pod;

@@ -142,7 +142,10 @@ impl Plan {
         }
         let workloads = workloads::of_steps(&steps);
         let install = Arc::clone(install);
-        Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions: Vec::new(), positions }
+        let mut plan =
+            Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions: Vec::new(), positions };
+        crate::rules::planning::extend(&mut plan, facts);
+        plan
     }
 
     pub fn steps_of<'a>(&'a self, kind: &Kind) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {

@@ -8,6 +8,7 @@ use super::{Served, Step};
 use crate::finding::Place;
 use crate::json::Json;
 use crate::object::{Field, Object};
+use crate::rules::application::Citation;
 
 #[derive(Clone, Debug)]
 pub struct Workload {
@@ -29,7 +30,12 @@ pub struct Workload {
 
 #[derive(Clone, Debug)]
 pub struct Implied {
-    pub rule: String,
+    /// `cite` puts the rule on a finding, and lowers it to a warning where the rule is in doubt.
+    pub citation: Citation,
+    /// Only some of its nodes will turn out to get a pod, so it may not come to exist at all.
+    pub nodes_are_guessed: bool,
+    /// The operator labels its namespace as privileged, or that namespace is unknown.
+    pub escapes_pod_security: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

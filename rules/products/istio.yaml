@@ -1,0 +1,12 @@
+name: Istio
+recognize:
+  images: [istio/pilot, istio-release/pilot]
+
+rules:
+  - id: root-certificate
+    summary: istiod creates its certificate authority, and publishes the root certificate as a ConfigMap.
+    sources: ['https://github.com/istio/istio/tree/1.30.3/pilot']
+    provides:
+      objects:
+        - {kind: Secret, name: istio-ca-secret}
+        - {kind: ConfigMap, name: istio-ca-root-cert, namespace: '*'}

@@ -1,0 +1,148 @@
+mod creators;
+mod read_only;
+mod requirement;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use self::requirement::{Requirement, Requirer};
+use super::{Check, CheckId};
+use crate::facts::{Facts, Reason, Unknown};
+use crate::finding::{Finding, Findings, Severity, Unchecked};
+use crate::json::Json;
+use crate::plan::Plan;
+use crate::rules::distribution;
+use crate::text;
+
+const ID: CheckId = CheckId::HostPath;
+
+pub const CHECK: Check = Check {
+    id: ID,
+    summary: "Each mounted host path exists, with the right type, on the nodes where the pod can land",
+    manual: include_str!("../host_path.md"),
+    run,
+};
+
+/// A requirement, and the nodes that do not meet it.
+struct Fault<'a> {
+    requirement: &'a Requirement<'a>,
+    nodes: Vec<&'a Value>,
+}
+
+/// The paths that stayed unknown, for each reason.
+#[derive(Default)]
+struct Gaps(BTreeMap<(Reason, String), (Unchecked, BTreeSet<String>)>);
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let requirers = requirement::gather(plan, facts, findings);
+    // Each batch of paths starts pods on the nodes, so all are asked for in one round.
+    if facts.is_waiting() {
+        return;
+    }
+    let mut gaps = Gaps::default();
+    for requirer in &requirers {
+        judge(requirer, facts, &mut gaps, findings);
+        read_only::judge(requirer, facts, findings);
+    }
+    for (unchecked, paths) in gaps.0.into_values() {
+        let message = format!("{}: {}", text::list_some(paths, 3), unchecked.message);
+        findings.skip(Unchecked { message, ..unchecked });
+    }
+}
+
+fn judge(requirer: &Requirer, facts: &Facts, gaps: &mut Gaps, findings: &mut Findings) {
+    let (mut faults, mut unasked) = (Vec::new(), BTreeSet::new());
+    for requirement in &requirer.requirements {
+        let mut nodes = Vec::new();
+        for &node in &requirer.nodes {
+            match requirement.is_met(node, facts) {
+                Ok(true) => {}
+                Ok(false) => nodes.push(node),
+                Err(unknown) => {
+                    unasked.extend((unknown.reason != Reason::Unreachable).then(|| node.name()));
+                    gaps.note(&unknown, requirement, node);
+                }
+            }
+        }
+        faults.extend((!nodes.is_empty()).then_some(Fault { requirement, nodes }));
+    }
+    if faults.is_empty() && !unasked.is_empty() {
+        findings.found.extend(singled_out(requirer, unasked));
+    }
+    let (doubtful, certain): (Vec<Fault>, Vec<Fault>) =
+        faults.into_iter().partition(|it| it.requirement.creator.is_some());
+    for faults in [certain, doubtful] {
+        findings.found.extend((!faults.is_empty()).then(|| report(requirer, &faults)));
+    }
+}
+
+fn report(requirer: &Requirer, faults: &[Fault]) -> Finding {
+    let bad: BTreeSet<&str> = faults.iter().flat_map(|fault| &fault.nodes).map(|node| node.name()).collect();
+    let creator = faults.iter().find_map(|fault| fault.requirement.creator.as_deref());
+    let blocks = requirer.needs_every_node || bad.len() == requirer.nodes.len();
+    let severity = if blocks && creator.is_none() { Severity::Error } else { Severity::Warning };
+    let phrases: BTreeSet<String> = faults.iter().map(|fault| fault.requirement.fault()).collect();
+    let message = format!("{} on {}", text::list_some(&phrases, 3), share(&bad, requirer));
+    let consequence = match creator {
+        Some(creator) => format!("{} cannot start there until it exists; {creator} may create it.", requirer.title),
+        None if blocks => format!("{} cannot start there.", requirer.title),
+        None => format!("{} cannot start if it lands there.", requirer.title),
+    };
+    let details = faults.iter().filter(|fault| phrases.len() > 4 || fault.nodes.len() < bad.len()).map(|fault| {
+        format!("{} on {}", fault.requirement.fault(), text::list_some(fault.nodes.iter().map(|node| node.name()), 3))
+    });
+    let cause = format!("host-path/{}", Vec::from_iter(phrases.iter().map(String::as_str)).join(","));
+    let finding = Finding::new(ID, severity, cause, message)
+        .evidence(std::iter::once(consequence).chain(details))
+        .nodes(bad)
+        .places(faults.iter().map(|fault| fault.requirement.place.clone()));
+    match &requirer.citation {
+        Some(citation) => citation.cite(finding),
+        None => finding.fix(fix(faults)),
+    }
+}
+
+/// `node a`, or `2 of 3 nodes`.
+fn share(nodes: &BTreeSet<&str>, requirer: &Requirer) -> String {
+    match (nodes.first(), requirer.nodes.len()) {
+        (Some(only), 1) => format!("node {only}"),
+        (_, all) => format!("{} of {all} nodes", nodes.len()),
+    }
+}
+
+fn fix(faults: &[Fault]) -> String {
+    let moved = faults.iter().find_map(|Fault { requirement, nodes }| {
+        let distribution = nodes.iter().find_map(|node| distribution::distribution(node))?;
+        let place = distribution.place_of(requirement.path())?;
+        Some(format!("On {} it is at {place}: set the volume's path to that.", distribution.name))
+    });
+    moved.unwrap_or_else(|| {
+        "Correct the volume's path or type, create the path on those nodes, or keep the pod off them with a nodeSelector."
+            .to_owned()
+    })
+}
+
+/// A rule names these paths because they are often missing, so not having looked deserves more than a note.
+fn singled_out(requirer: &Requirer, nodes: BTreeSet<&str>) -> Option<Finding> {
+    let citation = requirer.citation.as_ref().filter(|citation| citation.is_grave)?;
+    let paths = text::list(requirer.requirements.iter().map(Requirement::path));
+    let message = format!("{} needs {paths} on {}, which was not checked", citation.product, share(&nodes, requirer));
+    let places = requirer.requirements.iter().map(|requirement| requirement.place.clone());
+    let finding = Finding::warning(ID, format!("rule/{}", citation.rule), message).nodes(nodes).places(places);
+    Some(citation.cite(finding).fix(format!("Check with --probe-hosts. Where a path is missing: {}", citation.fix)))
+}
+
+impl Gaps {
+    fn note(&mut self, unknown: &Unknown, requirement: &Requirement, node: &Value) {
+        let fresh = || (Unchecked::because(ID, unknown), BTreeSet::new());
+        let (unchecked, paths) = self.0.entry((unknown.reason, unknown.message.clone())).or_insert_with(fresh);
+        if unchecked.objects.last() != Some(&requirement.place) {
+            unchecked.objects.push(requirement.place.clone());
+        }
+        unchecked.nodes.insert(node.name().to_owned());
+        paths.insert(requirement.path().to_owned());
+    }
+}

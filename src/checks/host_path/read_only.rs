@@ -1,0 +1,28 @@
+//! Paths that the kubelet is to create where the node's system lets nothing be created.
+
+use super::ID;
+use super::requirement::Requirer;
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings};
+use crate::json::Json;
+use crate::model::host_path::{Demand, PathType};
+use crate::rules::distribution;
+
+pub fn judge(requirer: &Requirer, facts: &Facts, findings: &mut Findings) {
+    for (volume, place) in &requirer.created {
+        let (path, wanted) = match volume.demand {
+            Demand::FileOrCreate => (volume.path, PathType::File),
+            _ => (volume.path, PathType::Directory),
+        };
+        for node in &requirer.nodes {
+            let Some(system) = distribution::system(node).filter(|system| system.cannot_create(path)) else { continue };
+            if facts.host_path(node.name(), path, wanted) != Ok(true) {
+                let message = format!("{path} cannot be created on {}, where that area is read-only", system.name);
+                let finding = Finding::warning(ID, format!("host-path/read-only/{}/{path}", system.name), message)
+                    .evidence([format!("{} cannot start there unless the path already exists.", requirer.title)])
+                    .fix(format!("Use a path under {}.", system.use_instead));
+                findings.add(finding.nodes([node.name()]).at(place.clone()));
+            }
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! What each workload asks of its nodes' files.
+
+use serde_json::Value;
+
+use super::ID;
+use super::creators::{self, Creator};
+use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::finding::{Findings, Place, Unchecked};
+use crate::json::Json;
+use crate::model::host_path::{Demand, HostVolume, PathType, host_volumes, parent};
+use crate::model::landing::Landing;
+use crate::object::{Field, Kind};
+use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Workload};
+use crate::rules::application::{Application, Citation, applications};
+use crate::rules::distribution;
+use crate::rules::format::Need;
+
+const RUNTIME_CLASS: Kind = Kind::fixed("node.k8s.io", "RuntimeClass");
+
+pub struct Requirer<'a> {
+    pub title: String,
+    /// Where its pods can land.
+    pub nodes: Vec<&'a Value>,
+    pub needs_every_node: bool,
+    pub citation: Option<Citation>,
+    pub requirements: Vec<Requirement<'a>>,
+    /// What the kubelet creates for it where it is missing.
+    pub created: Vec<(HostVolume<'a>, Place)>,
+}
+
+pub struct Requirement<'a> {
+    test: Test<'a>,
+    pub place: Place,
+    /// Another workload that may create the path.
+    pub creator: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Test<'a> {
+    Is(&'a str, PathType),
+    /// `FileOrCreate` creates no folder.
+    HasParent(&'a str),
+    /// A runtime makes a directory of any missing path that a pod mounts with no type, and `FileOrCreate` refuses one.
+    IsNoDirectory(&'a str),
+    /// A file that the product looks for by itself.
+    AnyFile(&'a [String]),
+}
+
+impl Requirement<'_> {
+    pub fn path(&self) -> &str {
+        match self.test {
+            Test::Is(path, _) | Test::HasParent(path) | Test::IsNoDirectory(path) => path,
+            Test::AnyFile(paths) => paths.first().map_or("", String::as_str),
+        }
+    }
+
+    pub fn fault(&self) -> String {
+        match self.test {
+            Test::Is(path, wanted) => format!("{path} is not a {}", wanted.noun()),
+            Test::HasParent(path) => format!("{}, the parent of {path}, is not a directory", parent(path)),
+            Test::IsNoDirectory(path) => format!("{path} is a directory and not a file"),
+            Test::AnyFile(paths) => {
+                let elsewhere = if paths.len() > 1 { ", here and in its other usual places," } else { "" };
+                format!("{} is missing{elsewhere}", self.path())
+            }
+        }
+    }
+
+    pub fn is_met(&self, node: &Value, facts: &Facts) -> Known<bool> {
+        let is = |path, wanted| facts.host_path(node.name(), path, wanted);
+        match self.test {
+            _ if node["status"]["nodeInfo"]["operatingSystem"] == "windows" => {
+                Err(by_hand("Windows nodes are not probed"))
+            }
+            Test::Is(path, wanted) => is(path, wanted),
+            Test::HasParent(path) => is(parent(path), PathType::Directory),
+            Test::IsNoDirectory(path) => is(path, PathType::Directory).map(|is_directory| !is_directory),
+            Test::AnyFile(_) if distribution::system(node).is_some_and(|system| system.kubelet_is_confined) => {
+                Err(by_hand("the kubelet of these nodes does not see the host's files"))
+            }
+            Test::AnyFile(paths) => {
+                let answers: Vec<Known<bool>> = paths.iter().map(|path| is(path, PathType::File)).collect();
+                if answers.contains(&Ok(true)) {
+                    Ok(true)
+                } else {
+                    answers.into_iter().find(Result::is_err).unwrap_or(Ok(false))
+                }
+            }
+        }
+    }
+}
+
+fn by_hand(message: &str) -> Unknown {
+    Unknown::new(Reason::NotModelled, message, "Look for the path on the nodes themselves.")
+}
+
+pub fn gather<'a>(plan: &'a Plan, facts: &'a Facts<'a>, findings: &mut Findings) -> Vec<Requirer<'a>> {
+    let creators = creators::of_plan(plan);
+    let mut requirers = Vec::new();
+    let mut keep = |requirer: Known<Option<Requirer<'a>>>, place: Place| match requirer {
+        Ok(requirer) => requirers.extend(requirer),
+        Err(unknown) => findings.skip(Unchecked::because(ID, &unknown).at(place)),
+    };
+    for workload in plan.workloads.iter().filter(|workload| workload.replicas > 0) {
+        keep(of_volumes(workload, &creators, plan, facts), Place::of(&workload.object));
+    }
+    let needs_file = |need: &Need| matches!(need, Need::HostFile(_));
+    for application in applications(plan, facts, |rule| rule.needs.iter().any(needs_file)) {
+        keep(of_rule(&application, &creators), application.place());
+    }
+    requirers
+}
+
+fn of_volumes<'a>(
+    workload: &'a Workload,
+    creators: &[Creator],
+    plan: &'a Plan,
+    facts: &'a Facts<'a>,
+) -> Known<Option<Requirer<'a>>> {
+    let mut volumes = host_volumes(workload.spec());
+    volumes.retain(|volume| volume.demand != Demand::Nothing);
+    if volumes.is_empty() {
+        return Ok(None);
+    }
+    let mut requirer = Requirer::of(workload, plan, facts)?;
+    for volume in volumes {
+        let place = workload.place(&Field::of(&["volumes"]).index(volume.index).key("hostPath").key("path"));
+        let mut require = |test, must_exist: Option<&str>| {
+            if must_exist.is_none_or(|path| !creators::kubelet_creates(workload, path)) {
+                let creator = must_exist.and_then(|path| creators::other_than(workload, creators, path));
+                requirer.requirements.push(Requirement { test, place: place.clone(), creator });
+            }
+        };
+        match volume.demand {
+            Demand::Exists(wanted) => require(Test::Is(volume.path, wanted), Some(volume.path)),
+            Demand::FileOrCreate => {
+                require(Test::HasParent(volume.path), Some(parent(volume.path)));
+                require(Test::IsNoDirectory(volume.path), None);
+                requirer.created.push((volume, place));
+            }
+            Demand::DirectoryOrCreate | Demand::Nothing => requirer.created.push((volume, place)),
+        }
+    }
+    Ok(Some(requirer))
+}
+
+fn of_rule<'a>(application: &Application<'a>, creators: &[Creator]) -> Known<Option<Requirer<'a>>> {
+    let (plan, facts) = (application.scope.plan, application.scope.facts);
+    let step = application.scope.subject.planned.step;
+    let workload = plan.workloads.iter().find(|workload| Some(workload.step) == step && workload.implied.is_none());
+    let (Some(workload), true) = (workload, application.holds()?) else { return Ok(None) };
+    let requirements = application.rule.needs.iter().filter_map(|need| {
+        let Need::HostFile(paths) = need else { return None };
+        let creator = paths.iter().find_map(|path| creators::other_than(workload, creators, path));
+        Some(Requirement { test: Test::AnyFile(paths), place: application.place(), creator })
+    });
+    let citation = Some(application.citation()?);
+    Ok(Some(Requirer { citation, requirements: requirements.collect(), ..Requirer::of(workload, plan, facts)? }))
+}
+
+impl<'a> Requirer<'a> {
+    fn of(workload: &'a Workload, plan: &'a Plan, facts: &'a Facts<'a>) -> Known<Self> {
+        let is_daemon_set = workload.controller == Controller::DaemonSet;
+        let nodes = facts.nodes();
+        let class = plan.finished(facts).get(&RUNTIME_CLASS, None, workload.spec()["runtimeClassName"].text())?;
+        let landing = Landing::of_template(workload.spec(), is_daemon_set, class);
+        let implied = workload.implied.as_ref();
+        Ok(Self {
+            title: match implied {
+                Some(implied) => format!("{}, which {} creates,", workload.title(), implied.citation.product),
+                None => workload.title(),
+            },
+            nodes: nodes?.iter().filter(|node| !distribution::is_virtual(node) && landing.allows(node)).collect(),
+            needs_every_node: is_daemon_set && implied.is_none_or(|implied| !implied.nodes_are_guessed),
+            citation: implied.map(|implied| implied.citation.clone()),
+            requirements: Vec::new(),
+            created: Vec::new(),
+        })
+    }
+}

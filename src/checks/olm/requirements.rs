@@ -1,0 +1,54 @@
+//! What a bundle asks of the cluster. It is a ClusterServiceVersion's `spec`, or a catalog's description of one.
+
+use serde_json::Value;
+
+use super::{ID, Operator, Verdict};
+use crate::finding::{Finding, Place};
+use crate::json::{Json, join_api_version};
+use crate::model::olm::{self, CSV};
+use crate::object::Kind;
+use crate::rules::scope::will_serve;
+use crate::rules::version;
+use crate::text;
+
+pub fn version(operator: &Operator, bundle: &Value) -> Verdict {
+    let Some(minimum) = version::parse(bundle["minKubeVersion"].text()) else { return Ok(None) };
+    let server = operator.facts.version()?;
+    Ok(version::parse(&server.0).filter(|server| *server < minimum).map(|_| {
+        let message =
+            format!("{} needs Kubernetes {minimum} or later, and the cluster runs {server}", operator.package);
+        Finding::error(ID, format!("olm/version/{}", operator.package), message)
+            .fix("Upgrade the cluster, or choose an older version of the operator.")
+            .at(operator.place("minKubeVersion"))
+    }))
+}
+
+/// For a Subscription, OLM installs the bundle's own CRDs and finds operators for those that it requires.
+pub fn apis(operator: &Operator, bundle: &Value) -> Verdict {
+    let (crds, services) = (&bundle["customresourcedefinitions"], &bundle["apiservicedefinitions"]);
+    let lists = match CSV.matches(operator.object) {
+        true => vec![&bundle["nativeAPIs"], &crds["owned"], &crds["required"], &services["required"]],
+        false => vec![&bundle["nativeApis"]],
+    };
+    let mut missing = Vec::new();
+    for entry in lists.into_iter().flat_map(Json::items) {
+        let (kind, version) = (Kind::new(olm::group_of(entry), entry["kind"].text()), entry["version"].text());
+        if !will_serve(operator.plan, operator.facts, &kind)? || is_only_at_other_versions(operator, &kind, version) {
+            missing.push(format!("{} ({})", kind.name, join_api_version(&kind.group, version)));
+        }
+    }
+    Ok((!missing.is_empty()).then(|| {
+        let message =
+            format!("{} requires APIs that are not served: {}", operator.package, text::list_some(&missing, 6));
+        Finding::error(ID, format!("olm/apis/{}", operator.package), message)
+            .evidence(["OLM keeps the ClusterServiceVersion Pending, with the reason RequirementsNotMet."])
+            .fix("Install their CRDs, or the operators that provide them, first.")
+            .at(Place::of(operator.object))
+    }))
+}
+
+fn is_only_at_other_versions(operator: &Operator, kind: &Kind, version: &str) -> bool {
+    let is_redefined = operator.state.sent(&Kind::CRD).any(|crd| crd.body["spec"]["group"] == *kind.group);
+    let served: Vec<_> = operator.facts.discovery().into_iter().flat_map(|it| it.versions_of(kind)).collect();
+    !is_redefined && !served.is_empty() && served.iter().all(|resource| resource.version != version)
+}
