@@ -1,8 +1,52 @@
-use super::{Check, CheckId};
+//! Input that the installer refuses before it sends anything.
 
-pub const CHECK: Check = Check {
-    id: CheckId::Input,
-    summary: "The input can be read and rendered",
-    manual: include_str!("input.md"),
-    run: |plan, _, findings| findings.extend(plan.install.problems.clone()),
-};
+use super::{Check, CheckId};
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::object::Field;
+use crate::plan::Plan;
+
+pub const CHECK: Check =
+    Check { id: CheckId::Input, summary: "The input can be read and rendered", manual: include_str!("input.md"), run };
+
+fn run(plan: &Plan, _: &Facts, findings: &mut Findings) {
+    findings.extend(plan.install.problems.clone());
+    findings.found.extend(other_namespace_than_the_flag(plan));
+}
+
+/// Helm only fills blanks with `-n`; kubectl also holds it against every object.
+fn other_namespace_than_the_flag(plan: &Plan) -> Option<Finding> {
+    let install = &plan.install;
+    if install.installer != Installer::Kubectl || !install.namespace_is_explicit {
+        return None;
+    }
+    let namespaced = plan.steps.iter().filter(|step| step.resource().is_some()).map(|step| &*step.object);
+    let strays: Vec<_> =
+        namespaced.filter(|object| object.namespace().is_some_and(|it| it != install.namespace)).collect();
+    let message = format!("kubectl refuses objects that name another namespace than -n {}", install.namespace);
+    let finding = Finding::error(CheckId::Input, format!("namespace-flag/{}", install.namespace), message)
+        .places(strays.iter().map(|object| Place::at(object, &Field::of(&["metadata", "namespace"]))))
+        .fix("Leave out -n, or take metadata.namespace out of these objects.");
+    (!strays.is_empty()).then_some(finding)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Outcome, Scenario};
+
+    fn with_flag(installer: Installer, namespace_is_explicit: bool) -> Outcome {
+        Scenario::new("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: kube-system}}")
+            .with(|install| (install.installer, install.namespace_is_explicit) = (installer, namespace_is_explicit))
+            .run(&[CheckId::Input])
+    }
+
+    #[test]
+    fn only_kubectl_holds_its_flag_against_an_object() {
+        with_flag(Installer::Kubectl, true).assert_error(&["another namespace", "kube-system"]);
+        with_flag(Installer::Kubectl, false).assert_clean();
+        with_flag(Installer::Helm4, true).assert_clean();
+    }
+}

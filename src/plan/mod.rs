@@ -32,6 +32,8 @@ pub struct Plan {
     pub provisions: Vec<Provision>,
     /// The positions in `earlier` followed by `steps`, for each kind.
     positions: HashMap<Kind, Vec<usize>>,
+    /// The same positions, for each name.
+    named: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +87,8 @@ pub enum LeftOut {
 pub struct Provision {
     /// Who makes it, for messages.
     pub by: String,
+    /// An install that comes first makes it, so it is there before the first step.
+    pub is_earlier: bool,
     pub what: Provided,
 }
 
@@ -137,13 +141,15 @@ impl Plan {
             .collect();
 
         let mut positions: HashMap<Kind, Vec<usize>> = HashMap::new();
+        let mut named: HashMap<String, Vec<usize>> = HashMap::new();
         for (position, object) in earlier.iter().chain(steps.iter().map(|step| &step.object)).enumerate() {
             positions.entry(Kind::of(&**object)).or_default().push(position);
+            named.entry(object.name().to_owned()).or_default().push(position);
         }
         let workloads = workloads::of_steps(&steps);
         let install = Arc::clone(install);
         let mut plan =
-            Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions: Vec::new(), positions };
+            Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions: Vec::new(), positions, named };
         crate::rules::planning::extend(&mut plan, facts);
         plan
     }
@@ -177,7 +183,8 @@ impl Plan {
 
     pub fn provider_of_group(&self, group: &str) -> Option<&Provision> {
         (self.provisions.iter())
-            .find(|it| matches!(&it.what, Provided::ApiGroup(pattern) if name_matches(pattern, group)))
+            .filter(|it| matches!(&it.what, Provided::ApiGroup(pattern) if name_matches(pattern, group)))
+            .max_by_key(|provision| provision.is_earlier)
     }
 
     /// An earlier install whose objects are unknown. After one, an absence is unchecked.

@@ -23,16 +23,12 @@ impl<'a> State<'a> {
 
     /// Objects of this kind that this install, or an earlier one, has sent by now, latest first.
     pub fn sent(&self, kind: &Kind) -> impl Iterator<Item = &'a Object> + use<'a> {
-        let Self { plan, steps_taken, .. } = *self;
-        let positions = plan.positions.get(kind).into_iter().flatten().rev();
-        positions.filter_map(move |&position| match position.checked_sub(plan.earlier.len()) {
-            None => Some(&*plan.earlier[position]),
-            Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
-        })
+        self.sent_among(self.plan.positions.get(kind))
     }
 
     pub fn sent_object(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&'a Object> {
-        self.sent(kind).find(|object| object.name() == name && object.namespace() == namespace)
+        self.sent_among(self.plan.named.get(name))
+            .find(|object| kind.matches(*object) && object.namespace() == namespace)
     }
 
     /// As it was sent, else as the cluster has it.
@@ -69,6 +65,16 @@ impl<'a> State<'a> {
             labels[key] = value.clone();
         }
         Ok(labels)
+    }
+
+    fn sent_among(&self, positions: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let Self { plan, steps_taken, .. } = *self;
+        positions.into_iter().flatten().rev().filter_map(move |&position| {
+            match position.checked_sub(plan.earlier.len()) {
+                None => Some(&*plan.earlier[position]),
+                Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
+            }
+        })
     }
 
     fn is_implicit_namespace(&self, object: &Object) -> bool {

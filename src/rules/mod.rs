@@ -1,6 +1,7 @@
 //! Loads and matches the data in `rules/`. For products: `recognize` finds them in a plan, `application` picks the
 //! rules that apply, `scope` evaluates their expressions, and `planning` adds what they provide and imply.
 
+pub mod apis;
 pub mod application;
 mod bundle;
 pub mod catalog;

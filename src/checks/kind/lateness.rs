@@ -1,0 +1,147 @@
+//! Kinds that the install itself brings, but not in time.
+
+use crate::checks::CheckId;
+use crate::facts::{Discovery, Facts, Resource};
+use crate::finding::{Finding, Place, Severity};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::object::{Field, Kind, Object};
+use crate::plan::{LeftOut, Phase, Plan, Step};
+use crate::rules::apis;
+use crate::rules::planning::shipper_of_group;
+
+const APPLY_CHART_CRDS: &str = "`helm show crds CHART | kubectl apply --server-side -f -`";
+
+/// For a kind that only a CRD of the input defines.
+pub fn of_crd(plan: &Plan, step: &Step, discovery: &Discovery) -> Option<Finding> {
+    let object = &*step.object;
+    let defines =
+        |crd: &Object| Kind::CRD.matches(crd) && crd.body["spec"]["group"] == object.group() && serves(crd, object);
+    if plan.earlier.iter().any(|crd| defines(crd)) {
+        return None;
+    }
+    let finding = match plan.steps_of(&Kind::CRD).find(|crd| defines(&crd.object)) {
+        Some(crd) => sent_too_late(plan, crd, step)?,
+        // A bare cluster stands for one that may have had the CRD all along.
+        None if discovery.built_in_only => return None,
+        None => never_sent(plan.left_out.iter().find(|(crd, _)| defines(crd))?.1, object),
+    };
+    let mut finding = finding.evidence([format!("not served yet: {} in {}", object.kind(), object.api_version())]);
+    // Argo CD and Flux would order it right, and a cluster that we cannot see may have the CRD from an earlier run.
+    if plan.install.installer_is_guessed || discovery.built_in_only && plan.install.installer == Installer::Kubectl {
+        finding.severity = Severity::Warning;
+    }
+    Some(finding.at(Place::of(object)))
+}
+
+fn sent_too_late(plan: &Plan, crd: &Step, step: &Step) -> Option<Finding> {
+    let (message, fix) = match plan.install.installer {
+        Installer::ArgoCd | Installer::Flux => return None,
+        Installer::Kubectl => (
+            "kubectl looks up every kind before it sends anything, so CRDs in the same apply come too late for their resources",
+            "Apply the CRDs first, wait with `kubectl wait --for condition=Established crd --all`, then apply the rest.",
+        ),
+        _ if crd.phase == Phase::Crds || step.is_hook() && crd.index < step.index => return None,
+        _ if step.is_hook() => (
+            "a hook runs before Helm has sent the CRD of its kind",
+            "Move the CRD to the chart's crds/ folder, or make the hook run after it.",
+        ),
+        _ => (
+            "Helm looks up every kind before it sends any template, so CRDs in templates/ come too late for their resources",
+            "Move the CRDs to the chart's crds/ folder, or install them first as a release of their own.",
+        ),
+    };
+    Some(Finding::error(CheckId::Kind, format!("crd-too-late/{}/{message}", plan.install.id), message).fix(fix))
+}
+
+fn never_sent(reason: LeftOut, object: &Object) -> Finding {
+    let why = match reason {
+        LeftOut::CrdOnUpgrade => "Helm does not send crds/ on an upgrade",
+        LeftOut::CrdExists => "Helm 3 does not update a CRD that exists",
+        LeftOut::SkipCrds => "--skip-crds leaves crds/ out",
+        LeftOut::Hook => "it is a hook that does not run",
+    };
+    let fix = match reason {
+        LeftOut::Hook => "Move the CRD to the chart's crds/ folder, or apply it first.".to_owned(),
+        _ => format!("Apply the CRDs first: {APPLY_CHART_CRDS}"),
+    };
+    let message = format!("the chart's CRDs for {} will not reach the cluster: {why}", object.group());
+    Finding::error(CheckId::Kind, format!("crd-not-sent/{}", object.group()), message).fix(fix)
+}
+
+/// For a version that is served today, and that the install's own CRD stops serving first.
+pub fn of_dropped_version(plan: &Plan, step: &Step, facts: &Facts) -> Option<Finding> {
+    let object = &*step.object;
+    let resource = step.resource().filter(|resource| resource.group.contains('.'))?;
+    let crd =
+        plan.before(step, facts).sent_object(&Kind::CRD, None, &format!("{}.{}", resource.plural, resource.group))?;
+    let kept = Resource::defined_by(&crd.body).next().filter(|_| !serves(crd, object))?;
+    let message = format!("this install's CRD stops serving {} as {}", object.kind(), object.api_version());
+    let finding =
+        Finding::error(CheckId::ApiVersion, format!("kind/{}/{}", object.api_version(), object.kind()), message);
+    let fix = format!("Change its apiVersion to {} and adapt its fields.", kept.api_version());
+    Some(finding.fix(fix).at(Place::at(object, &Field::of(&["apiVersion"]))))
+}
+
+/// For a kind with no CRD in sight. `None` unless some install is known to bring it; then what is wrong, if anything.
+pub fn of_provided(plan: &Plan, step: &Step, facts: &Facts) -> Option<Option<Finding>> {
+    let object = &*step.object;
+    let group = object.group();
+    let provision = plan.provider_of_group(group);
+    if provision.is_some_and(|provision| provision.is_earlier) {
+        return Some(None);
+    }
+    if may_lack_crds_folder(plan)
+        && (provision.is_some()
+            || shipper_of_group(plan, facts, group).is_some()
+            || is_the_product_itself(plan, object))
+    {
+        let message =
+            format!("{group} is not served, and this rendered chart holds nothing from crds/, which may bring it");
+        let fix = "Render with `helm template --include-crds`, or check the chart itself.";
+        return Some(Some(
+            Finding::warning(CheckId::Kind, format!("crds-not-rendered/{group}"), message)
+                .fix(fix)
+                .at(Place::of(object)),
+        ));
+    }
+    let by = &provision?.by;
+    let installer = plan.install.installer;
+    if installer == Installer::ArgoCd || installer.is_helm() && step.phase == Phase::PostHook {
+        return Some(None);
+    }
+    let message = format!("{group} is not served until {by} runs, which this same install starts");
+    let finding = Finding::error(CheckId::Kind, format!("crd-at-run-time/{group}"), message)
+        .evidence([format!("not served yet: {} in {}", object.kind(), object.api_version())])
+        .fix(format!("Install {by} first, wait until it has made its CRDs, then apply these objects."));
+    Some(Some(finding.at(Place::of(object))))
+}
+
+/// Plain `helm template` leaves `crds/` out, though `helm install` sends it.
+fn may_lack_crds_folder(plan: &Plan) -> bool {
+    let install = &plan.install;
+    install.installer.is_helm()
+        && install.chart.is_none()
+        && !plan.is_upgrade
+        && !install.options.skip_crds
+        && !install.objects.iter().any(|object| object.is_from_crds_folder())
+}
+
+/// The chart bears the provider's name, or brings a controller: only those write the status of a group's objects.
+fn is_the_product_itself(plan: &Plan, object: &Object) -> bool {
+    let repo = apis::provider_of(&Kind::of(object)).and_then(|provider| provider.repo.as_ref()?.rsplit('/').next());
+    plan.install.objects.iter().any(|other| {
+        let chart =
+            other.origin.template.as_ref().and_then(|path| path.split("/templates/").next()?.rsplit('/').next());
+        let writes_status = other.body["rules"].items().iter().any(|rule| {
+            rule["apiGroups"].texts().any(|group| group == object.group())
+                && rule["resources"].texts().any(|resource| resource.ends_with("/status"))
+                && rule["verbs"].texts().any(|verb| matches!(verb, "update" | "patch" | "*"))
+        });
+        writes_status || repo.is_some() && chart == repo
+    })
+}
+
+fn serves(crd: &Object, object: &Object) -> bool {
+    Resource::defined_by(&crd.body).any(|resource| resource.serves(object))
+}
