@@ -11,6 +11,7 @@ pub mod pod;
 pub mod pod_defaults;
 pub mod pod_security;
 pub mod quantity;
+pub mod rollout;
 pub mod schema;
 pub mod selector;
 pub mod taint;

@@ -1,5 +1,6 @@
 //! What an installer will send, in which order, and the pods that follow from it.
 
+pub mod embedded;
 mod order;
 mod state;
 #[cfg(test)]

@@ -4,10 +4,18 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Served, Step};
+use super::{Plan, Served, Step, embedded};
+use crate::facts::{Facts, Known};
 use crate::finding::Place;
 use crate::json::Json;
-use crate::object::{Field, Object};
+use crate::model::landing::Landing;
+use crate::model::pod_defaults;
+use crate::object::{Field, Kind, Object};
+
+const LIMIT_RANGE: Kind = Kind::fixed("", "LimitRange");
+const RUNTIME_CLASS: Kind = Kind::fixed("node.k8s.io", "RuntimeClass");
+/// Kueue suspends what carries this label, and resumes it when its turn comes.
+const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 use crate::rules::application::Citation;
 
 #[derive(Clone, Debug)]
@@ -58,10 +66,44 @@ impl Workload {
 
     /// `Deployment web`, for messages.
     pub fn title(&self) -> String {
-        match self.implied {
-            Some(_) => format!("{:?} {}", self.controller, self.name),
-            None => format!("{} {}", self.object.kind(), self.name),
+        let (kind, name) = (self.object.kind(), self.object.name());
+        match self.name.strip_prefix(name).and_then(|rest| rest.strip_prefix('-')) {
+            _ if self.implied.is_some() => format!("{:?} {}", self.controller, self.name),
+            Some(part) if self.controller == Controller::Custom => format!("{kind} {name} ({part})"),
+            _ => format!("{kind} {}", self.name),
         }
+    }
+
+    /// The queue in which its pods wait for their turn.
+    pub fn queue(&self) -> Option<&str> {
+        self.object.label(QUEUE_LABEL).or(self.template.label(QUEUE_LABEL))
+    }
+
+    /// The nodes that its pods may land on, whatever runs there.
+    pub fn landing(&self, plan: &Plan, facts: &Facts) -> Landing {
+        let class = self.runtime_class(plan, facts).ok().flatten();
+        Landing::of_template(self.spec(), self.controller == Controller::DaemonSet, class)
+    }
+
+    /// The pod's spec as the scheduler will see it, with LimitRange defaults and what a RuntimeClass and the DaemonSet
+    /// controller add.
+    pub fn admitted_spec(&self, plan: &Plan, facts: &Facts) -> Known<Value> {
+        let class = self.runtime_class(plan, facts);
+        // The first pods are made at once, so a LimitRange that comes later misses them.
+        let ranges = plan.before(&plan.steps[self.step], facts).list(&LIMIT_RANGE, Some(&self.namespace))?;
+        let mut spec = self.spec().clone();
+        pod_defaults::apply_limit_ranges(&mut spec, ranges);
+        if let Some(class) = class? {
+            pod_defaults::apply_runtime_class(&mut spec, class);
+        }
+        if self.controller == Controller::DaemonSet {
+            pod_defaults::add_daemon_tolerations(&mut spec);
+        }
+        Ok(spec)
+    }
+
+    pub fn runtime_class<'a>(&self, plan: &'a Plan, facts: &'a Facts<'a>) -> Known<Option<&'a Value>> {
+        plan.settled(&plan.steps[self.step], facts).get(&RUNTIME_CLASS, None, self.spec()["runtimeClassName"].text())
     }
 
     /// The place of a field of the pod's spec.
@@ -74,32 +116,58 @@ impl Workload {
 }
 
 pub fn of_steps(steps: &[Step]) -> Vec<Workload> {
-    steps.iter().filter(|step| step.served != Served::No).filter_map(built_in).collect()
+    let served = steps.iter().filter(|step| step.served != Served::No);
+    served.flat_map(|step| built_in(step).map_or_else(|| custom(step), |workload| vec![workload])).collect()
 }
 
 fn built_in(step: &Step) -> Option<Workload> {
     let object = &step.object;
     let spec = Field::of(&["spec"]);
-    let (controller, spec, count) = match (object.group(), object.kind()) {
-        ("", "Pod") => (Controller::Pod, spec, ""),
-        ("apps", "Deployment") => (Controller::Deployment, spec, "replicas"),
-        ("apps", "ReplicaSet") | ("", "ReplicationController") => (Controller::ReplicaSet, spec, "replicas"),
-        ("apps", "StatefulSet") => (Controller::StatefulSet, spec, "replicas"),
-        ("apps", "DaemonSet") => (Controller::DaemonSet, spec, ""),
-        ("batch", "Job") => (Controller::Job, spec, "parallelism"),
-        ("batch", "CronJob") => (Controller::CronJob, spec.key("jobTemplate").key("spec"), "parallelism"),
+    let (controller, spec) = match (object.group(), object.kind()) {
+        ("", "Pod") => (Controller::Pod, spec),
+        ("apps", "Deployment") => (Controller::Deployment, spec),
+        ("apps", "ReplicaSet") | ("", "ReplicationController") => (Controller::ReplicaSet, spec),
+        ("apps", "StatefulSet") => (Controller::StatefulSet, spec),
+        ("apps", "DaemonSet") => (Controller::DaemonSet, spec),
+        ("batch", "Job") => (Controller::Job, spec),
+        ("batch", "CronJob") => (Controller::CronJob, spec.key("jobTemplate").key("spec")),
         _ => return None,
     };
+    let count = |field: &str| spec.read(&object.body)[field].as_u64().map(|count| count as usize);
+    let replicas = match controller {
+        Controller::Pod | Controller::DaemonSet => 1,
+        Controller::Job | Controller::CronJob => {
+            count("parallelism").unwrap_or(1).min(count("completions").unwrap_or(usize::MAX))
+        }
+        _ => count("replicas").unwrap_or(1),
+    };
     let field = if controller == Controller::Pod { Field::default() } else { spec.key("template") };
-    Some(Workload {
+    Some(workload(step, controller, object.name().to_owned(), field, replicas))
+}
+
+fn custom(step: &Step) -> Vec<Workload> {
+    let name = step.object.name();
+    let workloads =
+        embedded::templates(&step.object).into_iter().map(|embedded::Template { part, field, replicas }| {
+            let name = if part.is_empty() { name.to_owned() } else { format!("{name}-{part}") };
+            workload(step, Controller::Custom, name, field, replicas)
+        });
+    workloads.collect()
+}
+
+fn workload(step: &Step, controller: Controller, name: String, field: Field, replicas: usize) -> Workload {
+    let object = &step.object;
+    let spec = &object.body["spec"];
+    let is_suspended = spec["suspend"].is_true() || spec["runPolicy"]["suspend"].is_true();
+    Workload {
         step: step.index,
         object: Arc::clone(object),
         controller,
-        name: object.name().to_owned(),
+        name,
         namespace: object.namespace().unwrap_or_default().to_owned(),
-        replicas: spec.read(&object.body)[count].as_u64().map_or(1, |replicas| replicas as usize),
+        replicas: if is_suspended && object.label(QUEUE_LABEL).is_none() { 0 } else { replicas },
         template: field.read(&object.body).clone(),
         field,
         implied: None,
-    })
+    }
 }
