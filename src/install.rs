@@ -95,6 +95,17 @@ pub struct Options {
     pub skip_crds: bool,
     /// Helm waits for the workloads before it runs the post-install hooks.
     pub wait: bool,
+    pub helm_command: HelmCommand,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HelmCommand {
+    #[default]
+    UpgradeOrInstall,
+    Install {
+        replace: bool,
+    },
+    Upgrade,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -4,10 +4,15 @@ mod check;
 mod completions;
 mod explain;
 mod output;
+mod plugin;
 mod target;
 
+use std::path::Path;
+
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use plugin::{helm, kubectl};
 
 /// Tells whether an install will succeed on a Kubernetes cluster, before anything is installed
 #[derive(Parser)]
@@ -35,8 +40,22 @@ pub enum Outcome {
     Failed,
 }
 
+/// Runs the process's command line, which may be that of a plugin.
+pub fn run() -> Result<Outcome> {
+    let mut words = std::env::args_os().peekable();
+    let program = words.next().unwrap_or_default();
+    match Path::new(&program).file_stem().and_then(|name| name.to_str()) {
+        Some(kubectl::COMPLETER) => kubectl::complete(&Vec::from_iter(words.map(|it| it.to_string_lossy().into()))),
+        Some(kubectl::PROGRAM) => {
+            Cli::from_arg_matches(&Cli::command().bin_name("kubectl precheck").get_matches())?.run()
+        }
+        _ if words.next_if_eq(helm::FIRST_ARGUMENT).is_some() => helm::run(words),
+        _ => Cli::parse().run(),
+    }
+}
+
 impl Cli {
-    pub fn run(self) -> Result<Outcome> {
+    fn run(self) -> Result<Outcome> {
         match self.command {
             Command::Check(args) => check::run(&args),
             Command::Explain(args) => explain::run(&args),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use jiff::SignedDuration;
 
 use crate::cluster::built_in::BuiltIn;
-use crate::cluster::live::{Connection, Live, Reach};
+use crate::cluster::live::{Connection, Live, Overrides, Reach};
 use crate::run::Driver;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -39,6 +39,8 @@ pub struct ClusterArgs {
     /// List each request on stderr
     #[arg(short, long)]
     pub verbose: bool,
+    #[arg(skip)]
+    pub overrides: Overrides,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -90,6 +92,7 @@ impl ClusterArgs {
             impersonate: self.impersonate.clone(),
             impersonate_groups: self.impersonate_groups.clone(),
             timeout: self.request_timeout,
+            overrides: self.overrides.clone(),
         }
     }
 }

@@ -19,8 +19,9 @@ use anyhow::{Result, ensure};
 
 use candidate::{Candidates, Settings};
 use chart::Helm;
+pub use chart::KeptValues;
 use recipe::Renderer;
-pub use request::{InputArgs, Request};
+pub use request::{Input, InputArgs, Request};
 pub use unresolved::excuse;
 
 use crate::finding::Findings;

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use serde::Deserialize;
 
-use super::chart::{CHART_FILE, Helm, RemoteChart, Values};
+use super::chart::{CHART_FILE, Helm, KeptValues, RemoteChart, Values};
 use super::kustomize::{FILE_NAMES, Kustomization};
 use super::{file, paths};
-use crate::install::{Installer, Options};
+use crate::install::{HelmCommand, Installer, Options};
 use crate::text::shell_word;
 
 const STDIN: &str = "-";
@@ -62,6 +62,8 @@ pub struct InstallerArgs {
     /// CRDs that the cluster will have; repeatable
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub crds: Vec<String>,
+    #[arg(skip)]
+    pub helm_command: HelmCommand,
 }
 
 #[derive(Args, Clone, Default)]
@@ -94,6 +96,13 @@ pub struct ChartArgs {
     /// Download the remote charts, dependencies and bases that the input refers to
     #[arg(long)]
     pub fetch_charts: bool,
+    // Only the Helm plugin sets these.
+    #[arg(skip)]
+    pub kept: KeptValues,
+    #[arg(skip)]
+    pub helm_flags: Vec<String>,
+    #[arg(skip)]
+    pub unmodelled_flags: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Deserialize, schemars::JsonSchema)]
@@ -183,11 +192,25 @@ impl InstallerArgs {
     fn options(&self) -> Options {
         let Self { create_namespace, server_side, force_conflicts, take_ownership, no_hooks, skip_crds, wait, .. } =
             *self;
-        Options { create_namespace, server_side, force_conflicts, take_ownership, no_hooks, skip_crds, wait }
+        let helm_command = self.helm_command;
+        Options {
+            create_namespace,
+            server_side,
+            force_conflicts,
+            take_ownership,
+            no_hooks,
+            skip_crds,
+            wait,
+            helm_command,
+        }
     }
 }
 
 impl ChartArgs {
+    pub fn gives_values(&self) -> bool {
+        !self.values.is_empty() || !self.settings().is_empty()
+    }
+
     fn settings(&self) -> Vec<String> {
         let flags = [
             ("set", &self.set),
@@ -204,7 +227,14 @@ impl ChartArgs {
             std::fs::metadata(path).with_context(|| format!("cannot read the values file {path}"))?;
         }
         let piped = self.values.iter().any(|path| path == STDIN).then(read_stdin).transpose()?;
-        Ok(Values { files: self.values.clone(), piped, settings: self.settings(), helm_flags: Vec::new() })
+        Ok(Values {
+            files: self.values.clone(),
+            piped,
+            settings: self.settings(),
+            kept: self.kept,
+            helm_flags: self.helm_flags.clone(),
+            unmodelled_flags: self.unmodelled_flags.clone(),
+        })
     }
 }
 

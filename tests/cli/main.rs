@@ -5,4 +5,6 @@
 
 pub mod harness;
 
+mod formats;
 mod lab;
+mod plugins;

@@ -9,10 +9,12 @@ use http::header::{HeaderValue, USER_AGENT};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 
+use super::Overrides;
+
 /// A person at a terminal may have to sign in through a browser first.
 const SIGN_IN_TIME: Duration = Duration::from_secs(300);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Connection {
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
@@ -20,12 +22,13 @@ pub struct Connection {
     pub impersonate_groups: Vec<String>,
     /// The deadline of each request, retries included.
     pub timeout: Duration,
+    pub overrides: Overrides,
 }
 
 impl Connection {
     /// The client's settings, and the name of the context that they come from.
     pub(super) async fn configure(&self) -> Result<(Config, Option<String>)> {
-        let (mut config, context) = match self.read_kubeconfig()? {
+        let (mut config, context) = match self.overrides.apply(self.read_kubeconfig()?) {
             Some(kubeconfig) => {
                 let context = self.context.clone().or(kubeconfig.current_context.clone());
                 let options = KubeConfigOptions { context: context.clone(), ..Default::default() };

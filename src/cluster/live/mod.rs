@@ -4,6 +4,7 @@ mod connect;
 mod discover;
 mod guard;
 pub mod http;
+mod overrides;
 mod read;
 pub mod redact;
 
@@ -17,6 +18,7 @@ use serde_json::json;
 use tokio::runtime::Runtime;
 
 pub use connect::Connection;
+pub use overrides::Overrides;
 
 use self::http::{Failure, Http};
 use super::Backend;

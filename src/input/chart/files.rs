@@ -116,6 +116,10 @@ impl ChartFiles {
         is_edited
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.files.remove(name);
+    }
+
     pub fn add_subchart(&mut self, name: &str, subchart: Self) {
         self.files.extend(subchart.files.into_iter().map(|(path, bytes)| (format!("charts/{name}/{path}"), bytes)));
     }

@@ -4,6 +4,7 @@ mod failure;
 mod fetch;
 mod files;
 mod helm;
+mod kept;
 mod template_lines;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use regex::{Captures, Regex};
 pub use fetch::RemoteChart;
 use files::{ChartFiles, MAX_SUBCHART_DEPTH};
 pub use helm::Helm;
+pub use kept::KeptValues;
 
 use super::manifest::Manifests;
 use super::recipe::{Capabilities, Failure};
@@ -29,6 +31,7 @@ use crate::object::{Kind, Origin};
 
 pub const CHART_FILE: &str = "Chart.yaml";
 
+#[derive(Clone)]
 pub struct ChartRecipe {
     pub location: Location,
     pub values: Values,
@@ -37,6 +40,7 @@ pub struct ChartRecipe {
     pub is_upgrade: bool,
 }
 
+#[derive(Clone)]
 pub enum Location {
     /// A folder or a package.
     Local(PathBuf),
@@ -53,6 +57,10 @@ pub struct Values {
     pub settings: Vec<String>,
     /// Other flags for `helm template`, each as `--name=value`. Those that `helm pull` shares go to it too.
     pub helm_flags: Vec<String>,
+    /// Flags of the user's Helm command whose effect is not predicted.
+    pub unmodelled_flags: Vec<String>,
+    /// What comes before all of these in an upgrade.
+    pub kept: KeptValues,
 }
 
 pub fn api_versions_of(resource: &Resource) -> [String; 2] {
@@ -69,6 +77,15 @@ pub struct Render<'a> {
 
 impl Render<'_> {
     pub fn run(&self, install: &mut Install) -> Result<Manifests, Failure> {
+        for flag in &self.recipe.values.unmodelled_flags {
+            let (message, fix) =
+                (format!("what {flag} changes is not predicted"), "Read the report as one without it.");
+            install.problems.skip(Unchecked::new(CheckId::Release, Reason::NotModelled, message, fix));
+        }
+        Render { recipe: &kept::with_kept_values(self.recipe, install, self.helm)?, ..*self }.render(install)
+    }
+
+    fn render(&self, install: &mut Install) -> Result<Manifests, Failure> {
         let package;
         let path = match &self.recipe.location {
             Location::Local(path) => path,
@@ -87,7 +104,14 @@ impl Render<'_> {
         // Argo CD runs `helm template` itself, and so sees Helm's built-in list as well.
         let is_edited =
             install.installer != Installer::ArgoCd && files.edit_templates(|text| deny_unserved(text, &api_versions));
-        let copy = (gained_subcharts || is_edited).then(|| write_copy(&files)).transpose().map_err(cannot_run)?;
+        let loses_defaults = self.recipe.is_upgrade && self.recipe.values.kept == KeptValues::All;
+        if loses_defaults {
+            files.remove("values.yaml");
+        }
+        let copy = (gained_subcharts || is_edited || loses_defaults)
+            .then(|| write_copy(&files))
+            .transpose()
+            .map_err(cannot_run)?;
 
         let text = self.template(install, copy.as_ref().map_or(path, |copy| copy.path()), &files, &api_versions)?;
         let mut manifests = Manifests::parse(&install.path, &text);

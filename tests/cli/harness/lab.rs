@@ -52,6 +52,11 @@ impl Tool {
     }
 }
 
+/// The text of a file that `scripts/lab tool` installs.
+pub fn data_file(tool: &str, name: &str) -> String {
+    std::fs::read_to_string(format!("{}/{name}", lab_script(&["tool", tool]))).unwrap()
+}
+
 fn lab_script(args: &[&str]) -> String {
     let done = Command::new(format!("{ROOT}/scripts/lab")).args(args).output().unwrap();
     assert!(done.status.success(), "scripts/lab {args:?}: {}", String::from_utf8_lossy(&done.stderr));

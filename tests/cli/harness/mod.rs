@@ -9,7 +9,7 @@ mod server;
 
 pub use audit::Request;
 pub use folder::Folder;
-pub use lab::{Lab, REAL_NODE, Tool};
+pub use lab::{Lab, REAL_NODE, Tool, data_file};
 pub use report::{Report, assert_mentions};
 pub use run::{Output, Run, Running, precheck};
 pub use server::{HttpRequest, Server, http_response};

@@ -1,0 +1,51 @@
+//! The values that an upgrade takes over from the release.
+
+use serde_json::Value;
+
+use super::ChartRecipe;
+use super::helm::{self, Helm};
+use crate::facts::Reason;
+use crate::input::recipe::Failure;
+use crate::input::tool;
+use crate::install::Install;
+use crate::json::Json;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeptValues {
+    #[default]
+    None,
+    /// Those that the user gave.
+    Given,
+    /// The old chart's defaults too. They replace the new chart's, so a key that is new in it has no value.
+    All,
+}
+
+pub fn with_kept_values(recipe: &ChartRecipe, install: &Install, helm: &Helm) -> Result<ChartRecipe, Failure> {
+    let mut recipe = recipe.clone();
+    let values = &mut recipe.values;
+    if !recipe.is_upgrade || values.kept == KeptValues::None {
+        return Ok(recipe);
+    }
+    if values.piped.is_some() {
+        let message = "the release's values cannot be combined with values on standard input";
+        return Err(Failure::lack(Reason::NotModelled, message, "Give the new values in a file."));
+    }
+    let message = "the upgrade keeps the release's values, which only `helm get values` on the live cluster can read";
+    let unread = || Failure::lack(Reason::Unreachable, message, "Give every value with -f, and add --reset-values.");
+    values.piped = Some(read(values.kept, install, helm).ok_or_else(unread)?);
+    values.files.insert(0, "-".to_owned());
+    Ok(recipe)
+}
+
+/// As JSON, from the revision that Helm would upgrade: the deployed one, else the last.
+fn read(kept: KeptValues, install: &Install, helm: &Helm) -> Option<String> {
+    let (connection, release) = (helm.connection.as_ref()?, install.release.as_ref()?);
+    let ask = |arguments: &[&str]| {
+        let mut command = helm::command();
+        command.args(arguments).args(connection).args(["-o", "json", "-n", &install.namespace, "--", release]);
+        tool::run(&mut command, "").ok()?.ok()
+    };
+    let history: Value = serde_json::from_str(&ask(&["history"])?).ok()?;
+    let base = history.items().iter().rfind(|revision| revision["status"] == "deployed").or(history.items().last())?;
+    ask(&["get", "values", &format!("--revision={}", base["revision"]), &format!("--all={}", kept == KeptValues::All)])
+}
