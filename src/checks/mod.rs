@@ -8,6 +8,7 @@ pub mod host_path;
 pub mod input;
 pub mod kind;
 pub mod known_issue;
+pub mod needs;
 pub mod olm;
 pub mod permission;
 pub mod pod_security;

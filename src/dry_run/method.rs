@@ -25,15 +25,10 @@ impl Method {
     pub fn of(plan: &Plan, facts: &Facts, step: &Step) -> Self {
         let install = &plan.install;
         let server_side = match install.installer {
-            Installer::Kubectl => install.options.server_side == Some(true),
             Installer::ArgoCd if has_sync_option(step, "Replace=true") => return Self::Create,
             Installer::ArgoCd if has_sync_option(step, "ServerSideApply=false") => false,
-            Installer::ArgoCd => {
-                install.options.server_side == Some(true) || has_sync_option(step, "ServerSideApply=true")
-            }
-            Installer::Flux => true,
-            Installer::Helm3 => false,
-            Installer::Helm4 => install.options.server_side.unwrap_or_else(|| !was_applied_client_side(plan, facts)),
+            Installer::ArgoCd if has_sync_option(step, "ServerSideApply=true") => true,
+            _ => plan.is_server_side(facts),
         };
         match server_side {
             _ if !step.is_from_input() => Self::Create,
@@ -74,7 +69,7 @@ impl Method {
             Self::ClientSide => {
                 serde_json::from_str(live.annotation(LAST_APPLIED).unwrap_or_default()).unwrap_or_default()
             }
-            _ => previous_manifest(plan, facts, &body)?,
+            _ => plan.stored_object(facts, &body)?.cloned().unwrap_or_default(),
         };
         let is_strategic = is_strategic(&resource.group);
         if patch::three_way(&applied, &body, live, is_strategic).is_empty() {
@@ -173,12 +168,4 @@ fn has_sync_option(step: &Step, option: &str) -> bool {
 /// Clients know the merge keys of the kinds that are compiled into them.
 fn is_strategic(group: &str) -> bool {
     crate::cluster::built_in::has_group(group) && !["apiextensions.k8s.io", "apiregistration.k8s.io"].contains(&group)
-}
-
-fn was_applied_client_side(_plan: &Plan, _facts: &Facts) -> bool {
-    false
-}
-
-fn previous_manifest(_plan: &Plan, _facts: &Facts, _object: &Value) -> Known<Value> {
-    Ok(Value::Null)
 }

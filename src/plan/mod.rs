@@ -1,8 +1,10 @@
 //! What an installer will send, in which order, and the pods that follow from it.
 
+pub mod claims;
 pub mod embedded;
 mod order;
 mod state;
+pub mod stored;
 #[cfg(test)]
 mod tests;
 pub mod workloads;
@@ -16,6 +18,7 @@ pub use state::State;
 pub use workloads::Workload;
 
 use crate::facts::{Facts, Known, List, Resource};
+use crate::finding::Severity;
 use crate::install::{Install, Installer};
 use crate::json::Json;
 use crate::object::{Kind, Object};
@@ -121,6 +124,12 @@ impl Step {
         matches!(self.phase, Phase::PreHook | Phase::PostHook)
     }
 
+    /// Whether Helm deletes this hook on the given occasion.
+    pub fn is_deleted_on(&self, occasion: &str) -> bool {
+        let policy = self.object.annotation("helm.sh/hook-delete-policy").unwrap_or("before-hook-creation");
+        self.is_hook() && !Kind::CRD.matches(&*self.object) && policy.to_lowercase().contains(occasion)
+    }
+
     pub fn is_from_input(&self) -> bool {
         !matches!(self.phase, Phase::Namespace | Phase::ReleaseRecord)
     }
@@ -173,6 +182,11 @@ impl Plan {
     /// The cluster after the last step.
     pub fn finished<'a>(&'a self, facts: &'a Facts<'a>) -> State<'a> {
         State::new(self, facts, self.steps.len())
+    }
+
+    /// The severity of a fault that another installer would not hit.
+    pub fn installer_fault_severity(&self) -> Severity {
+        if self.install.installer_is_guessed { Severity::Warning } else { Severity::Error }
     }
 
     pub fn provider_of(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&Provision> {

@@ -51,6 +51,12 @@ impl<'a> State<'a> {
         Ok(all.filter(|object| object.name().is_empty() || seen.insert((object.namespace(), object.name()))).collect())
     }
 
+    /// What is sure to be there: the whole list or, where the cluster's part is unknown, what was sent.
+    pub fn list_known(&self, kind: &Kind, namespace: Option<&str>) -> Vec<&'a Value> {
+        let sent = self.sent(kind).map(Json::json).filter(|it| namespace.is_none() || it.namespace() == namespace);
+        self.list(kind, namespace).unwrap_or_else(|_| sent.collect())
+    }
+
     /// An apply adds to the labels that a namespace has, and the server adds its name.
     pub fn namespace_labels(&self, name: &str) -> Known<Value> {
         let mut sent: Vec<&Value> =

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::json::Json;
+use crate::model::release;
 use crate::object::Kind;
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -11,6 +12,7 @@ pub fn drop_secret_values(object: &mut Value) {
     if !Kind::SECRET.matches(object) {
         return;
     }
+    release::attach_summary(object);
     blank_values(object);
     // kubectl keeps a copy of the whole Secret there. Its keys still say what an apply would remove.
     if let Some(copy) = object.pointer_mut("/metadata/annotations").and_then(|all| all.get_mut(LAST_APPLIED)) {

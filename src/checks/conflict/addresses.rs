@@ -1,0 +1,123 @@
+//! Node ports and cluster IPs that another Service holds. A dry run reserves neither, and lets a taken IP pass.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+
+use super::{ID, arguments};
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::object::{Field, Kind};
+use crate::plan::stored::identity;
+use crate::plan::{Plan, Step};
+
+const DEFAULT_NODE_PORTS: RangeInclusive<u64> = 30000..=32767;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Address<'a> {
+    NodePort(u64),
+    ClusterIp(&'a str),
+}
+
+impl fmt::Display for Address<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NodePort(port) => write!(out, "node port {port}"),
+            Self::ClusterIp(address) => write!(out, "cluster IP {address}"),
+        }
+    }
+}
+
+/// Returns whether the cluster's Services were compared.
+pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) -> bool {
+    if plan.steps_of(&Kind::SERVICE).all(|step| addresses(&step.object.body).is_empty()) {
+        return false;
+    }
+    let live = findings.known(ID, facts.list(&Kind::SERVICE, None));
+    let earlier = plan.earlier.iter().map(|object| &object.body).filter(|object| Kind::SERVICE.matches(*object));
+    let held = live
+        .into_iter()
+        .flatten()
+        .chain(earlier)
+        .flat_map(|service| addresses(service).into_iter().map(move |(address, _)| (address, service)));
+    let mut holders: HashMap<Address, &Value> = held.collect();
+    let in_use: Vec<Address> = holders.keys().copied().collect();
+    for step in plan.steps_of(&Kind::SERVICE) {
+        let service = &step.object.body;
+        holders.retain(|address, holder| identity(holder) != identity(service) || keeps(service, *address));
+        for (address, field) in addresses(service) {
+            let holder = *holders.entry(address).or_insert(service);
+            if identity(holder) != identity(service) {
+                findings.add(taken(step, address, &field, holder));
+            }
+            findings.found.extend(out_of_range(step, address, &field, &in_use));
+        }
+    }
+    live.is_some()
+}
+
+fn has_node_ports(service: &Value) -> bool {
+    matches!(service["spec"]["type"].text(), "NodePort" | "LoadBalancer")
+}
+
+fn addresses(service: &Value) -> Vec<(Address<'_>, Field)> {
+    let spec = Field::of(&["spec"]);
+    let indexes = |list: &str| 0..service["spec"][list].items().len();
+    let ports = indexes("ports")
+        .map(|index| spec.key("ports").index(index).key("nodePort"))
+        .chain([spec.key("healthCheckNodePort")]);
+    let ports = ports.filter(|_| has_node_ports(service));
+    let ports = ports
+        .filter_map(|field| Some((Address::NodePort(field.read(service).as_u64().filter(|port| *port > 0)?), field)));
+    let ips = [spec.key("clusterIP")]
+        .into_iter()
+        .chain(indexes("clusterIPs").map(|index| spec.key("clusterIPs").index(index)));
+    let ips = ips.filter_map(|field| {
+        Some((Address::ClusterIp(field.read(service).non_empty().filter(|ip| *ip != "None")?), field))
+    });
+    ports.chain(ips).collect()
+}
+
+/// Whether a Service still has an address after this update. What the manifest leaves open stays as it was allocated.
+fn keeps(update: &Value, address: Address) -> bool {
+    match address {
+        Address::ClusterIp(_) => update["spec"]["type"] != "ExternalName",
+        Address::NodePort(held) => {
+            let mut ports = update["spec"]["ports"].items().iter().map(|port| port["nodePort"].as_u64());
+            has_node_ports(update) && ports.any(|port| port.is_none_or(|port| port == held))
+        }
+    }
+}
+
+pub fn cause(service: &Value) -> String {
+    super::cause("address", service)
+}
+
+fn taken(step: &Step, address: Address, field: &Field, holder: &Value) -> Finding {
+    let holder_name = format!("{}/{}", holder.namespace().unwrap_or_default(), holder.name());
+    let message = format!("Service {} asks for {address}, which Service {holder_name} holds", step.object.name());
+    Finding::error(ID, cause(&step.object.body), message)
+        .evidence([format!("{field}: {address} is taken")])
+        .fix(format!(
+            "Leave {field} out, so that a free one is picked, or free it with `kubectl delete {}`.",
+            arguments(holder)
+        ))
+        .places([Place::at(&step.object, field), Place::in_cluster(holder)])
+}
+
+/// The API does not tell the range, but a port that is in use shows how far it reaches.
+fn out_of_range(step: &Step, address: Address, field: &Field, in_use: &[Address]) -> Option<Finding> {
+    let Address::NodePort(port) = address else { return None };
+    let used =
+        in_use.iter().filter_map(|address| if let Address::NodePort(port) = address { Some(*port) } else { None });
+    let (first, last) = DEFAULT_NODE_PORTS.into_inner();
+    let known = used.clone().fold(first, u64::min)..=used.fold(last, u64::max);
+    let message =
+        format!("Service {} asks for {address}, outside the default range of {first} to {last}", step.object.name());
+    let fix = "Pick a port in that range, unless the API server has a wider --service-node-port-range.";
+    (!known.contains(&port))
+        .then(|| Finding::warning(ID, cause(&step.object.body), message).fix(fix).at(Place::at(&step.object, field)))
+}

@@ -1,0 +1,105 @@
+//! What earlier installs left in the cluster, and this one runs into.
+
+mod addresses;
+mod ownership;
+mod refused;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use super::{Check, CheckId};
+use crate::checks::needs::namespace_cause;
+use crate::dry_run;
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::json::Json;
+use crate::model::volume::CLAIM;
+use crate::object::Kind;
+use crate::plan::{Plan, Served, Step};
+use crate::text::{self, shell_word};
+
+const ID: CheckId = CheckId::Conflict;
+
+pub const CHECK: Check =
+    Check { id: ID, summary: "No existing object stands in the way", manual: include_str!("../conflict.md"), run };
+
+/// A step, and the object of its name that the cluster has.
+type Existing<'a> = (&'a Step, &'a Value);
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let steps = plan.steps.iter().filter(|step| step.is_from_input() && matches!(step.served, Served::Now(_)));
+    let existing: Vec<Existing> =
+        steps.filter_map(|step| Some((step, findings.known(ID, facts.counterpart(&*step.object))??))).collect();
+    findings.found.extend(existing.iter().filter_map(|&(step, live)| being_deleted(plan, step, live)));
+    if plan.install.installer.is_helm() {
+        ownership::check(plan, facts, &existing, findings);
+    }
+    let knows_services = addresses::check(plan, facts, findings);
+    ask_the_server(plan, facts, knows_services, findings);
+}
+
+fn ask_the_server(plan: &Plan, facts: &Facts, knows_services: bool, findings: &mut Findings) {
+    for step in plan.steps.iter().filter(|step| step.is_from_input() && matches!(step.served, Served::Now(_))) {
+        let live = facts.counterpart(&*step.object);
+        if live == Ok(None) && !Kind::SERVICE.matches(&*step.object) {
+            continue;
+        }
+        let live = live.ok().flatten();
+        match dry_run::of_step(plan, facts, step) {
+            Ok(trial) => {
+                // A dry run does not know of an address that an earlier step frees.
+                let refusal =
+                    trial.refusal().filter(|it| !(knows_services && it.message.contains("already allocated")));
+                findings.found.extend(refusal.and_then(|refusal| refused::report(plan, step, live, refusal)));
+            }
+            Err(unknown) if live.is_some() => {
+                let message =
+                    "objects exist already, and only a dry run shows immutable fields and other managers' fields";
+                findings.skip(Unchecked::new(ID, unknown.reason, message, unknown.fix).at(Place::of(&step.object)));
+            }
+            Err(_) => {}
+        }
+    }
+}
+
+pub fn deletion_cause(object: &Value) -> String {
+    cause("deleting", object)
+}
+
+fn cause(what: &str, object: &Value) -> String {
+    format!("{what}/{}/{}/{}", Kind::of(object), object.namespace().unwrap_or_default(), object.name())
+}
+
+/// `deployment.apps/web -n shop`, for commands.
+fn arguments(object: &Value) -> String {
+    let name = format!("{}/{}", Kind::of(object).to_string().to_lowercase(), object.name());
+    let namespace = object.namespace().map(|namespace| format!(" -n {}", shell_word(namespace)));
+    format!("{}{}", shell_word(&name), namespace.unwrap_or_default())
+}
+
+fn being_deleted(plan: &Plan, step: &Step, live: &Value) -> Option<Finding> {
+    if !live.is_being_deleted() || Kind::NAMESPACE.matches(live) {
+        return None;
+    }
+    // Most objects still do their job until they vanish. These stop at once, and Helm waits for a hook to go.
+    let is_defunct =
+        Kind::CRD.matches(live) || CLAIM.matches(live) || plan.workloads.iter().any(|it| it.step == step.index);
+    let finalizers = text::list(live["metadata"]["finalizers"].texts());
+    let severity =
+        if is_defunct || step.is_hook() && !finalizers.is_empty() { Severity::Error } else { Severity::Warning };
+    let message = format!(
+        "{} {} is still being deleted, and what the install writes to it goes with it",
+        live.kind(),
+        live.name()
+    );
+    let target = arguments(live);
+    let fix = format!(
+        "Wait with `kubectl wait --for=delete {target}`. If the finalizer's controller is gone, run \
+         `kubectl patch {target} --type merge -p '{{\"metadata\":{{\"finalizers\":null}}}}'`."
+    );
+    let finding = Finding::new(ID, severity, deletion_cause(live), message)
+        .evidence((!finalizers.is_empty()).then(|| format!("held by {finalizers}")))
+        .follows_from(namespace_cause(live.namespace().unwrap_or_default()));
+    Some(finding.fix(fix).at(Place::of(&step.object)))
+}

@@ -1,0 +1,132 @@
+//! Names that Helm needs to be free, or to belong to its release.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::{Existing, ID, arguments, cause};
+use crate::facts::{Facts, Reason};
+use crate::finding::{Finding, Findings, Place, Unchecked};
+use crate::json::Json;
+use crate::plan::stored::identity;
+use crate::plan::{Phase, Plan};
+use crate::text::{self, shell_word};
+
+const RELEASE_NAME: &str = "meta.helm.sh/release-name";
+const RELEASE_NAMESPACE: &str = "meta.helm.sh/release-namespace";
+const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+
+pub fn check(plan: &Plan, facts: &Facts, existing: &[Existing], findings: &mut Findings) {
+    if !plan.is_server_side(facts) {
+        findings.found.extend(existing.iter().filter_map(|existing| leftover_hook(plan, existing)));
+        if !plan.is_upgrade && existing.iter().all(|(step, _)| step.phase != Phase::Main) {
+            findings.found.extend(repeated(plan));
+        }
+    }
+    let adopted: Vec<&Existing> = existing.iter().filter(|(step, _)| step.phase == Phase::Main).collect();
+    if adopted.is_empty() || plan.install.options.take_ownership {
+        return;
+    }
+    let Some(release) = plan.install.release.as_deref() else {
+        let message = "some objects exist, and with no release name it is unknown whether Helm may take them";
+        return findings.skip(Unchecked::new(ID, Reason::NotRequested, message, "Pass --release NAME."));
+    };
+    let own = (release, plan.install.namespace.as_str());
+    let mut foreign: Vec<_> = adopted
+        .into_iter()
+        .filter(|(_, live)| owner(live) != Some(own) || live.label(MANAGED_BY) != Some("Helm"))
+        .collect();
+    if foreign.is_empty() {
+        return;
+    }
+    // An upgrade only looks at the objects that are new to the release.
+    let Some(stored) = findings.known(ID, plan.stored_objects(facts)) else { return };
+    let stored: HashSet<_> = stored.iter().map(|object| (object.version(), identity(object))).collect();
+    foreign.retain(|(step, _)| !stored.contains(&(step.object.version(), identity(&step.object.body))));
+    let mut by_owner: BTreeMap<_, Vec<&Existing>> = BTreeMap::new();
+    for existing in foreign {
+        by_owner.entry(owner(existing.1).filter(|owner| *owner != own)).or_default().push(existing);
+    }
+    findings.found.extend(by_owner.iter().map(|(owner, objects)| not_ours(plan, own, *owner, objects)));
+}
+
+pub fn cause_of(live: &Value) -> String {
+    owner(live).map_or("unowned".to_owned(), |(name, namespace)| format!("owned/{namespace}/{name}"))
+}
+
+fn owner(live: &Value) -> Option<(&str, &str)> {
+    live.annotation(RELEASE_NAME).zip(live.annotation(RELEASE_NAMESPACE))
+}
+
+fn not_ours(
+    plan: &Plan,
+    (release, namespace): (&str, &str),
+    owner: Option<(&str, &str)>,
+    objects: &[&Existing],
+) -> Finding {
+    let first = objects[0].1;
+    let names = text::list_some(objects.iter().map(|(_, live)| format!("{} {}", live.kind(), live.name())), 3);
+    let (verb, it) = if objects.len() == 1 { ("exists", "it") } else { ("exist", "them") };
+    let (message, fix) = match owner {
+        Some((other, within)) => (
+            format!(
+                "{names} {verb} as part of release {other} in namespace {within}, so Helm refuses to install over {it}"
+            ),
+            format!(
+                "Give {it} another name, remove that release with `helm uninstall {} -n {}`, or move {it} to {release} with --take-ownership.",
+                shell_word(other),
+                shell_word(within)
+            ),
+        ),
+        None => (
+            format!("{names} {verb} outside any Helm release, so Helm refuses to install over {it}"),
+            format!(
+                "Install with --take-ownership, or mark each object as the release's own:\n  \
+                 kubectl label --overwrite {target} {MANAGED_BY}=Helm\n  \
+                 kubectl annotate --overwrite {target} {RELEASE_NAME}={} {RELEASE_NAMESPACE}={}",
+                shell_word(release),
+                shell_word(namespace),
+                target = arguments(first),
+            ),
+        ),
+    };
+    let marks = format!("Helm wants {MANAGED_BY}=Helm, {RELEASE_NAME}={release} and {RELEASE_NAMESPACE}={namespace}");
+    let finding = Finding::new(ID, plan.installer_fault_severity(), cause_of(first), message).evidence([marks]);
+    finding.fix(fix).places(objects.iter().map(|(step, _)| Place::of(&step.object)))
+}
+
+/// Without server-side apply Helm creates a hook, whatever is there.
+fn leftover_hook(plan: &Plan, &(step, live): &Existing) -> Option<Finding> {
+    if !step.is_hook() || step.is_deleted_on("before-hook-creation") {
+        return None;
+    }
+    let message = format!(
+        "the hook {} {} is left from an earlier run, and Helm cannot create it again",
+        live.kind(),
+        live.name()
+    );
+    let fix = format!(
+        "Run `kubectl delete {}`, and add before-hook-creation to its helm.sh/hook-delete-policy.",
+        arguments(live)
+    );
+    Some(
+        Finding::new(ID, plan.installer_fault_severity(), cause("exists", live), message)
+            .fix(fix)
+            .at(Place::of(&step.object)),
+    )
+}
+
+/// A first install that adopts nothing creates each object, so the second of one name fails.
+fn repeated(plan: &Plan) -> Vec<Finding> {
+    let mut seen = HashMap::new();
+    let steps = plan.steps.iter().filter(|step| step.phase == Phase::Main && !step.object.name().is_empty());
+    let pairs = steps.filter_map(|step| Some((seen.insert(identity(&step.object.body), &step.object)?, &step.object)));
+    let report = pairs.map(|(first, second)| {
+        let message =
+            format!("the chart holds {} {} twice, and Helm cannot create the second", first.kind(), first.name());
+        Finding::new(ID, plan.installer_fault_severity(), cause("exists", &first.body), message)
+            .fix("Remove or rename one of them.")
+            .places([Place::of(second), Place::of(first)])
+    });
+    report.collect()
+}

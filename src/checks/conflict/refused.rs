@@ -1,0 +1,69 @@
+//! Updates that the API server refuses because of the object that is there.
+
+use serde_json::Value;
+
+use super::{ID, addresses, arguments, cause, ownership};
+use crate::dry_run::{Reason, Refusal};
+use crate::finding::{Finding, Place};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::model::locate;
+use crate::object::Kind;
+use crate::plan::{Phase, Plan, Step};
+
+pub fn report(plan: &Plan, step: &Step, live: Option<&Value>, refusal: &Refusal) -> Option<Finding> {
+    let object = &step.object;
+    let title = format!("{} {}", object.kind(), object.name());
+    let finding = match refusal.reason {
+        Reason::Immutable => Finding::error(
+            ID,
+            cause("immutable", &object.body),
+            format!("the install changes a field of {title} that cannot be changed"),
+        )
+        .fix(immutable_advice(&object.body)),
+        Reason::FieldConflict => {
+            let severity = plan.installer_fault_severity();
+            let flag = if plan.install.installer == Installer::Kubectl { "apply" } else { "install" };
+            Finding::new(
+                ID,
+                severity,
+                "field-conflict",
+                format!("server-side apply refuses {title}: another manager owns fields that it changes"),
+            )
+            .fix(format!("Take those fields out of the manifest, or {flag} with --force-conflicts to take them over."))
+        }
+        Reason::AlreadyExists => {
+            Finding::error(ID, cause("exists", &object.body), format!("{title} exists, and the installer creates it"))
+                .fix(format!("Run `kubectl delete {}`.", arguments(&object.body)))
+        }
+        Reason::NodePort | Reason::ClusterIp => Finding::error(
+            ID,
+            addresses::cause(&object.body),
+            format!("{title} asks for an address that it cannot have"),
+        )
+        .fix("Leave the address out, so that a free one is picked."),
+        _ => return None,
+    };
+    let field = refusal.faults.first().map(|fault| locate::field(&object.body, &fault.field)).unwrap_or_default();
+    let finding = finding.evidence([format!("{title}: {}", refusal.message)]).at(Place::at(object, &field));
+    // Helm stops at an object that is not its own before it sends anything.
+    let foreign = live.filter(|_| {
+        plan.install.installer.is_helm() && step.phase == Phase::Main && refusal.reason == Reason::FieldConflict
+    });
+    Some(foreign.into_iter().fold(finding, |finding, live| finding.follows_from(ownership::cause_of(live))))
+}
+
+fn immutable_advice(object: &Value) -> String {
+    let target = arguments(object);
+    let way_out = match Kind::of(object).name.as_ref() {
+        "StatefulSet" => {
+            format!("delete it first and leave its pods running: `kubectl delete {target} --cascade=orphan`")
+        }
+        "PersistentVolumeClaim" | "PersistentVolume" => "copy the data to one with a new name".to_owned(),
+        "CustomResourceDefinition" => {
+            format!("back up its resources, which go with it, and run `kubectl delete {target}`")
+        }
+        _ => format!("delete it first: `kubectl delete {target}`"),
+    };
+    format!("Keep the value that the cluster has, or {way_out}.")
+}

@@ -1,0 +1,47 @@
+//! Objects that govern others, such as quotas and webhooks, and the steps for which each version of them holds.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::Needs;
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::stored::identity;
+use crate::plan::{Phase, Step};
+
+pub struct Edition<'a> {
+    pub object: &'a Value,
+    /// `None` for what the cluster has, or an earlier install brings.
+    pub sent_by: Option<&'a Step>,
+    /// The cluster's version today, which may be this one.
+    pub live: Option<&'a Value>,
+    /// In steps taken.
+    pub in_force: Range<usize>,
+}
+
+impl<'a> Needs<'a> {
+    /// Each version of the objects of this kind, given those that the cluster has.
+    pub fn editions(&self, kind: &Kind, namespace: Option<&str>, live: &'a [Value]) -> Vec<Edition<'a>> {
+        let plan = self.plan;
+        let earlier =
+            plan.earlier.iter().map(|object| (&object.body, None)).filter(|(object, _)| kind.matches(*object));
+        let sent = plan.steps_of(kind).map(|step| (&step.object.body, Some(step)));
+        let mut editions: Vec<Edition> = Vec::new();
+        for (object, sent_by) in live.iter().map(|object| (object, None)).chain(earlier).chain(sent) {
+            if object.namespace() != namespace {
+                continue;
+            }
+            let start = sent_by.map_or(0, |step| step.index + 1);
+            if let Some(replaced) = editions.iter_mut().rfind(|edition| edition.object.name() == object.name()) {
+                replaced.in_force.end = start;
+            }
+            let is_dropped = self.dropped.iter().any(|dropped| identity(dropped) == identity(object));
+            let end =
+                if is_dropped { plan.steps.partition_point(|step| step.phase <= Phase::Main) } else { usize::MAX };
+            let live = live.iter().find(|live| live.name() == object.name());
+            editions.push(Edition { object, sent_by, live, in_force: start..end });
+        }
+        editions
+    }
+}

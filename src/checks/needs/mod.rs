@@ -1,0 +1,265 @@
+//! Whether an object that a step needs will be there, and what is at stake if it is not.
+
+mod editions;
+
+use serde_json::Value;
+
+pub use editions::Edition;
+
+use crate::checks::CheckId;
+use crate::dry_run::{self, Refusal};
+use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::finding::{Finding, Place, Severity};
+use crate::install::Installer;
+use crate::json::Json;
+
+use crate::model::rbac::{self, Permission};
+use crate::model::{pod_references, rollout};
+use crate::object::Kind;
+use crate::plan::workloads::Controller;
+use crate::plan::{Phase, Plan, State, Step, Workload};
+
+pub const PRIORITY_CLASS: Kind = Kind::fixed("scheduling.k8s.io", "PriorityClass");
+pub const RUNTIME_CLASS: Kind = Kind::fixed("node.k8s.io", "RuntimeClass");
+
+#[derive(Clone, Copy)]
+pub struct Needed<'a> {
+    pub kind: &'a Kind,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+}
+
+pub enum Presence<'a> {
+    Present(&'a Value),
+    /// It will be there, and we cannot look at it.
+    Provided,
+    Absent(Absence<'a>),
+}
+
+pub enum Absence<'a> {
+    Nowhere,
+    /// The install brings it, after it is needed.
+    Late(&'a Step),
+    /// A hook, which Helm deletes as soon as the hooks of its event have succeeded.
+    DeletedHook(&'a Step),
+    /// The upgrade deletes it.
+    Dropped,
+}
+
+pub struct Needs<'a> {
+    pub plan: &'a Plan,
+    pub facts: &'a Facts<'a>,
+    /// The live objects that the upgrade deletes.
+    pub dropped: Vec<&'a Value>,
+}
+
+impl Needed<'_> {
+    pub fn cause(&self) -> String {
+        format!("absent/{}/{}/{}", self.kind, self.namespace.unwrap_or_default(), self.name)
+    }
+
+    pub fn is(&self, object: &impl Json) -> bool {
+        object.name() == self.name && object.namespace() == self.namespace && self.kind.matches(object)
+    }
+}
+
+pub fn namespace_cause(name: &str) -> String {
+    format!("namespace/{name}")
+}
+
+impl<'a> Needs<'a> {
+    pub fn new(plan: &'a Plan, facts: &'a Facts<'a>) -> Self {
+        Self { plan, facts, dropped: plan.dropped(facts) }
+    }
+
+    /// The workloads whose pods the manifests describe, and that start any.
+    pub fn workloads(&self) -> impl Iterator<Item = &'a Workload> + Clone + use<'a> {
+        self.plan.workloads.iter().filter(|workload| workload.implied.is_none() && starts_pods(workload))
+    }
+
+    pub fn refusal(&self, step: &Step) -> Option<Refusal> {
+        dry_run::of_step(self.plan, self.facts, step).ok()?.refusal().cloned()
+    }
+
+    pub fn pod_refusal(&self, workload: &Workload) -> Option<Refusal> {
+        dry_run::of_pod(self.plan, self.facts, workload).ok()?.refusal().cloned()
+    }
+
+    /// The cluster when this workload's pods can start at the latest.
+    pub fn state_for(&self, workload: &Workload) -> State<'a> {
+        self.plan.settled(&self.plan.steps[workload.step], self.facts)
+    }
+
+    pub fn look_up(&self, user: &Step, state: State<'a>, needed: Needed) -> Known<Presence<'a>> {
+        let own_step = || self.plan.steps_of(needed.kind).rfind(|step| needed.is(&*step.object));
+        let absence = match state.get(needed.kind, needed.namespace, needed.name) {
+            Ok(Some(_)) if user.phase > Phase::PreHook && self.dropped.iter().any(|it| needed.is(*it)) => {
+                Absence::Dropped
+            }
+            Ok(Some(object)) => match self.deleted_hook(user, needed) {
+                Some(hook) => Absence::DeletedHook(hook),
+                None => return Ok(Presence::Present(object)),
+            },
+            _ if self.is_provided(needed) => return Ok(Presence::Provided),
+            Err(unknown) => return Err(unknown),
+            Ok(None) => own_step().map_or(Absence::Nowhere, Absence::Late),
+        };
+        match self.plan.opaque_predecessor() {
+            _ if self.is_provided(needed) => Ok(Presence::Provided),
+            Some(earlier) if matches!(absence, Absence::Nowhere) => {
+                let message =
+                    format!("{} comes first and was not rendered, so what it provides is unknown", earlier.id);
+                Err(Unknown::new(Reason::NotModelled, message, "Make that install renderable, as with --fetch-charts."))
+            }
+            _ => Ok(Presence::Absent(absence)),
+        }
+    }
+
+    pub fn is_provided(&self, needed: Needed) -> bool {
+        self.plan.provider_of(needed.kind, needed.namespace, needed.name).is_some()
+    }
+
+    fn deleted_hook(&self, user: &Step, needed: Needed) -> Option<&'a Step> {
+        if !self.plan.install.installer.is_helm() || user.phase <= Phase::PreHook {
+            return None;
+        }
+        let last = self.plan.steps_of(needed.kind).rfind(|step| step.phase <= user.phase && needed.is(&*step.object));
+        last.filter(|step| step.phase == Phase::PreHook && step.is_deleted_on("hook-succeeded"))
+    }
+
+    /// The finding for an object that a workload needs and will not find. `create` is the advice for making it.
+    pub fn report(
+        &self,
+        check: CheckId,
+        workload: &Workload,
+        needed: Needed,
+        absence: &Absence,
+        create: &str,
+    ) -> Finding {
+        let (user, object) = (workload.title(), format!("{} {}", needed.kind.name, needed.name));
+        let (message, fix, own_step) = match absence {
+            Absence::Nowhere => {
+                let within = needed.namespace.map(|name| format!(" in namespace {name}")).unwrap_or_default();
+                (format!("{user} needs {object}, which does not exist{within}"), create.to_owned(), None)
+            }
+            Absence::Late(step) => {
+                let message = format!("{user} needs {object}, which the install creates only later");
+                (message, self.reorder_advice(workload, &object), Some(step))
+            }
+            Absence::DeletedHook(step) => {
+                let message = format!("{user} needs {object}, a hook that Helm has deleted by then");
+                (message, format!("Take hook-succeeded out of the helm.sh/hook-delete-policy of {object}."), Some(step))
+            }
+            Absence::Dropped => {
+                let message = format!("{user} needs {object}, which this upgrade deletes");
+                (
+                    message,
+                    format!("Keep {object} in the chart, or annotate it with helm.sh/resource-policy=keep."),
+                    None,
+                )
+            }
+        };
+        let mut finding = self.at_stake(workload, Finding::error(check, needed.cause(), message)).fix(fix);
+        if let Some(step) = own_step {
+            finding.severity = finding.severity.min(self.plan.installer_fault_severity());
+            finding.objects.push(Place::of(&step.object));
+        }
+        finding
+    }
+
+    fn reorder_advice(&self, workload: &Workload, object: &str) -> String {
+        let user = workload.title();
+        match self.plan.install.installer {
+            Installer::Kubectl => format!("Put {object} ahead of {user} in the input."),
+            Installer::ArgoCd => format!("Give {object} a sync phase and wave no later than those of {user}."),
+            Installer::Flux => format!("Move {object} to a Kustomization that this one depends on."),
+            Installer::Helm3 | Installer::Helm4 if self.plan.steps[workload.step].is_hook() => {
+                format!("Make {object} a hook of the same event with a lower helm.sh/hook-weight, or run {user} later.")
+            }
+            Installer::Helm3 | Installer::Helm4 => {
+                format!("Make {object} a pre-install hook, or create it beforehand.")
+            }
+        }
+    }
+
+    /// Lowers a fault of a workload's pods to a warning where the install itself starts none of them.
+    pub fn at_stake(&self, workload: &Workload, finding: Finding) -> Finding {
+        let finding = finding.follows_from(namespace_cause(&workload.namespace));
+        let reprieve = match workload.controller {
+            Controller::CronJob => "starts no pod before its first scheduled run",
+            Controller::DaemonSet if self.nodes_for(workload).is_ok_and(|nodes| nodes.is_empty()) => {
+                "has no node to run on yet"
+            }
+            _ if self.keeps_its_pods(workload) => "keeps its running pods, so this hits the next one that it starts",
+            _ => return finding,
+        };
+        Finding { severity: Severity::Warning.min(finding.severity), ..finding }
+            .evidence([format!("{} {reprieve}", workload.title())])
+    }
+
+    /// Whether the workload runs in full already, and this install leaves its pods as they are.
+    pub fn keeps_its_pods(&self, workload: &Workload) -> bool {
+        let Some(live) = self.live(workload) else { return false };
+        let status = &live["status"];
+        let count = |field: &str| status[field].as_u64().unwrap_or_default() as usize;
+        let is_up = match workload.controller {
+            Controller::Pod => return matches!(status["phase"].text(), "Running" | "Succeeded"),
+            Controller::Job => count("succeeded") > 0,
+            Controller::DaemonSet => count("numberReady") >= count("desiredNumberScheduled").max(1),
+            _ => count("readyReplicas") >= workload.replicas && count("updatedReplicas") >= count("replicas"),
+        };
+        is_up && rollout::is_unchanged(&workload.template, workload.field.read(live))
+    }
+
+    /// The object that this workload's step updates. A hook is made anew each time.
+    pub fn live(&self, workload: &Workload) -> Option<&'a Value> {
+        let is_updated = !self.plan.steps[workload.step].is_hook();
+        is_updated.then(|| self.facts.counterpart(&*workload.object).ok().flatten())?
+    }
+
+    /// The nodes that the workload's selectors, affinity and tolerations allow.
+    pub fn nodes_for(&self, workload: &Workload) -> Known<Vec<&'a Value>> {
+        let landing = workload.landing(self.plan, self.facts);
+        Ok(self.facts.nodes()?.iter().filter(|node| landing.allows(node)).collect())
+    }
+
+    /// A workload of this install that has started by the time of `user`, and whose account has this permission.
+    pub fn workload_that_may(
+        &self,
+        user: &Step,
+        permission: &Permission,
+        namespace: Option<&str>,
+    ) -> Option<&'a Workload> {
+        let state = self.plan.settled(user, self.facts);
+        let mut bindings = state.list_known(&rbac::CLUSTER_ROLE_BINDING, None);
+        if namespace.is_some() {
+            bindings.extend(state.list_known(&rbac::ROLE_BINDING, namespace));
+        }
+        // The cluster grants every account a few harmless roles, which are not worth a request each.
+        bindings.retain(|binding| binding.label("kubernetes.io/bootstrapping").is_none());
+        let grants = |binding: &Value| {
+            let (kind, namespace, name) = rbac::bound_role(binding);
+            // A role that we cannot read may well grant it.
+            state
+                .get(&kind, namespace, name)
+                .map_or(true, |role| role.is_some_and(|role| permission.is_granted_by(role["rules"].items())))
+        };
+        let started = self.workloads().filter(|workload| workload.step < user.awaited_after);
+        let able: Vec<_> = started
+            .filter(|workload| {
+                let account =
+                    rbac::service_account(&workload.namespace, pod_references::service_account(workload.spec()));
+                let bound = bindings.iter().filter(|binding| rbac::binds(binding, &account));
+                // Counting reads every role in one round.
+                bound.filter(|binding| grants(binding)).count() > 0
+            })
+            .collect();
+        able.iter().find(|workload| workload.step != user.index).or(able.first()).copied()
+    }
+}
+
+/// False for a workload that is scaled to zero or suspended.
+pub fn starts_pods(workload: &Workload) -> bool {
+    let spec = &workload.object.body["spec"];
+    workload.replicas > 0 && !spec["suspend"].is_true() && !spec["paused"].is_true()
+}

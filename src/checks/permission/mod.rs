@@ -1,0 +1,112 @@
+//! Every right that the installer lacks, with the roles that would grant them.
+
+mod authority;
+mod escalation;
+mod grant;
+#[cfg(test)]
+mod tests;
+mod wants;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Check, CheckId};
+use crate::dry_run;
+use crate::facts::{Facts, Reason};
+use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::model::rbac::{self, Permission, SERVICE_ACCOUNT_PREFIX};
+use crate::plan::{Plan, Step};
+
+use crate::checks::needs::Needs;
+use crate::text;
+use authority::Authority;
+
+const ID: CheckId = CheckId::Permission;
+const CAUSE: &str = "permission";
+
+pub const CHECK: Check = Check {
+    id: ID,
+    summary: "The installer has every right that it needs",
+    manual: include_str!("../permission.md"),
+    run,
+};
+
+/// A right that the install uses.
+#[derive(Clone)]
+struct Want {
+    /// `None` is the whole cluster.
+    namespace: Option<String>,
+    permission: Permission,
+    /// What it is for, as in "Service objects" or "Helm's release record".
+    purpose: String,
+    severity: Severity,
+    /// How many steps have been taken by then.
+    step: usize,
+    place: Option<Place>,
+}
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let (authority, identity) = (Authority::new(facts), facts.identity());
+    let is_unlimited = authority.is_unlimited();
+    let is_a_controller = matches!(plan.install.installer, Installer::ArgoCd | Installer::Flux);
+    if is_a_controller && !identity.as_ref().is_ok_and(|it| it.username.starts_with(SERVICE_ACCOUNT_PREFIX)) {
+        let fix = "Pass its account with --as system:serviceaccount:NAMESPACE:NAME.";
+        return findings.skip(Unchecked::new(
+            ID,
+            Reason::NotRequested,
+            "a controller installs this, with rights of its own",
+            fix,
+        ));
+    }
+    if findings.known(ID, is_unlimited) != Some(false) {
+        return;
+    }
+    let needs = Needs::new(plan, facts);
+    let mut lacking = wants::of(&needs);
+    lacking.retain(|want| {
+        findings.known(ID, authority.allows(want.namespace.as_deref(), &want.permission)) == Some(false)
+    });
+    lacking.extend(escalation::lacking(&needs, &authority, findings));
+    if let Ok(identity) = identity {
+        // The install may give its own installer the right, with a binding that comes first.
+        let bindings = [rbac::ROLE_BINDING, rbac::CLUSTER_ROLE_BINDING];
+        let own = bindings
+            .iter()
+            .flat_map(|kind| plan.steps_of(kind))
+            .filter(|step| rbac::binds(&step.object.body, identity));
+        let first = own.map(|step| step.index).min().unwrap_or(usize::MAX);
+        lacking.iter_mut().filter(|want| want.step > first).for_each(|want| want.severity = Severity::Warning);
+    }
+    if lacking.is_empty() {
+        findings.found.extend(plan.steps.iter().filter_map(|step| refused(&needs, step)));
+    }
+    findings.found.extend(report(&lacking, identity.map_or("USER", |identity| &identity.username)));
+}
+
+/// Admission can ask for further rights, as for an owner reference that blocks deletion.
+fn refused(needs: &Needs, step: &Step) -> Option<Finding> {
+    let refusal = needs.refusal(step).filter(|it| it.reason == dry_run::Reason::Forbidden && step.is_from_input())?;
+    let finding =
+        Finding::error(ID, CAUSE, format!("the installer may not write {} {}", step.object.kind(), step.object.name()));
+    Some(finding.evidence([refusal.message]).fix("Grant the right that the server names.").at(Place::of(&step.object)))
+}
+
+fn report(lacking: &[Want], user: &str) -> Option<Finding> {
+    let severity = lacking.iter().map(|want| want.severity).max()?;
+    let purposes: BTreeSet<&str> =
+        lacking.iter().filter(|want| want.severity == severity).map(|want| want.purpose.as_str()).collect();
+    let mut by_purpose: BTreeMap<_, Vec<&Permission>> = BTreeMap::new();
+    for want in lacking {
+        by_purpose.entry((&want.namespace, &want.purpose)).or_default().push(&want.permission);
+    }
+    let lines = by_purpose.iter().map(|((namespace, purpose), permissions)| {
+        let scope = namespace.as_ref().map_or("across the cluster".to_owned(), |name| format!("in namespace {name}"));
+        format!("may not {} {scope}, for {purpose}", grant::describe(permissions))
+    });
+    let message = format!("{user} lacks rights for {}", text::list_some(purposes, 6));
+    let finding = Finding::new(ID, severity, CAUSE, message).evidence(lines);
+    let manifests = textwrap::indent(&grant::manifests(lacking, user), "  ");
+    let fix = format!("Install as someone who has them, or have an administrator apply this:\n{manifests}");
+    Some(finding.fix(fix).places(lacking.iter().filter_map(|want| want.place.clone())))
+}

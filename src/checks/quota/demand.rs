@@ -1,0 +1,257 @@
+//! What each part of an install asks of a quota, and what it gives back.
+
+use serde_json::{Value, json};
+
+use super::ID;
+use crate::checks::needs::Edition;
+use crate::checks::needs::{Needs, PRIORITY_CLASS, RUNTIME_CLASS, namespace_cause, starts_pods};
+use crate::dry_run::{self, StandIn};
+use crate::facts::Known;
+use crate::finding::{Finding, Findings, Severity};
+use crate::json::Json;
+use crate::model::quantity::{Quantity, Resources};
+use crate::model::quota::{self, Scoped};
+use crate::model::volume::{self, CLAIM, STORAGE_CLASS};
+use crate::model::{pod_defaults, rollout};
+use crate::object::Kind;
+use crate::plan::workloads::Controller;
+use crate::plan::{self, Phase, Step, Workload};
+
+const LIMIT_RANGE: Kind = Kind::fixed("", "LimitRange");
+const REPLICA_SET: Kind = Kind::fixed("apps", "ReplicaSet");
+const DEVICE_CLAIM: Kind = Kind::fixed("resource.k8s.io", "ResourceClaim");
+const DEVICE_TEMPLATE: Kind = Kind::fixed("resource.k8s.io", "ResourceClaimTemplate");
+/// `helm upgrade` deletes the oldest record before it writes one more than this.
+const HELM_HISTORY: usize = 10;
+
+pub enum Holder {
+    /// The `spec`.
+    Pod(Value),
+    Claim(Value),
+    Other,
+}
+
+/// Some equal objects.
+pub struct Load {
+    pub kind: Kind,
+    pub holder: Holder,
+    each: Resources,
+    pub count: usize,
+}
+
+impl Load {
+    pub fn of(needs: &Needs, object: &Value) -> Self {
+        let (kind, spec) = (Kind::of(object), &object["spec"]);
+        let (holder, each) = if kind == Kind::POD {
+            return Self::pods(
+                spec.clone(),
+                usize::from(!matches!(object["status"]["phase"].text(), "Succeeded" | "Failed")),
+            );
+        } else if kind == CLAIM {
+            let classes = needs.plan.finished(needs.facts).list_known(&STORAGE_CLASS, None);
+            (Holder::Claim(object.clone()), quota::claim_usage(object, volume::default_class(classes).map(Json::name)))
+        } else if kind == Kind::SERVICE {
+            (Holder::Other, quota::service_usage(spec))
+        } else if kind == DEVICE_CLAIM {
+            (Holder::Other, quota::device_usage(spec))
+        } else {
+            let sent = needs.plan.steps_of(&kind).find_map(Step::resource);
+            let resource = sent.or_else(|| needs.facts.discovery().ok()?.preferred(&kind));
+            (Holder::Other, resource.map(|it| quota::count(&it.group, &it.plural)).unwrap_or_default())
+        };
+        Self { kind, holder, each, count: 1 }
+    }
+
+    fn pods(spec: Value, count: usize) -> Self {
+        Self { kind: Kind::POD, each: quota::pod_usage(&spec), holder: Holder::Pod(spec), count }
+    }
+
+    /// The charge for one of them.
+    pub fn each(&self, quota: &Value, entry: &str) -> Quantity {
+        let scoped = match &self.holder {
+            Holder::Pod(spec) => Scoped::Pod(spec),
+            Holder::Claim(claim) => Scoped::Claim(claim),
+            Holder::Other => Scoped::Other,
+        };
+        if quota::applies(quota, scoped) { self.each.get(entry) } else { Quantity::ZERO }
+    }
+
+    pub fn total(&self, quota: &Value, entry: &str) -> Quantity {
+        self.each(quota, entry).times(self.count)
+    }
+}
+
+pub struct Demand<'a> {
+    pub step: &'a Step,
+    /// Whose controller makes the objects. `None` where the installer sends them.
+    pub workload: Option<&'a Workload>,
+    pub title: String,
+    pub new: Load,
+    /// What it replaces.
+    pub old: Option<Load>,
+    pub pace: Pace,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// The old ones go first, or at least one of them.
+    Replaces,
+    /// A new pod must be ready before an old one goes.
+    Surges,
+    /// Pods that finish, so that room for one at a time will do.
+    Passes,
+}
+
+impl Demand<'_> {
+    pub fn is_sent(&self) -> bool {
+        self.workload.is_none_or(|workload| workload.controller == Controller::Pod)
+    }
+
+    /// How many steps have been taken when it must fit. A controller keeps trying until the installer waits for it.
+    pub fn moment(&self) -> usize {
+        if self.is_sent() { self.step.index } else { self.step.awaited_after }
+    }
+
+    pub fn is_held_to(&self, quota: &Edition) -> bool {
+        quota.in_force.contains(&self.moment())
+    }
+
+    pub fn at_stake(&self, needs: &Needs, quota: &Edition, finding: Finding) -> Finding {
+        let mut finding = match self.workload {
+            Some(workload) => needs.at_stake(workload, finding),
+            None => finding.follows_from(namespace_cause(self.step.object.namespace().unwrap_or_default())),
+        };
+        if quota.sent_by.is_some_and(|step| step.index > self.step.index) {
+            finding.severity = Severity::Warning;
+            finding
+                .evidence
+                .push(format!("the quota is sent after {}, whose first pods may get ahead of it", self.title));
+        }
+        finding
+    }
+}
+
+pub fn of_namespace<'a>(
+    needs: &Needs<'a>,
+    namespace: &str,
+    steps: &[&'a Step],
+    findings: &mut Findings,
+) -> Vec<Demand<'a>> {
+    let objects = steps.iter().filter(|step| !Kind::POD.matches(&*step.object)).map(|step| of_object(needs, step));
+    let workloads = needs.plan.workloads.iter().filter(|it| it.namespace == namespace && it.implied.is_none());
+    let all = objects.chain(workloads.map(|workload| of_workload(needs, workload)));
+    all.filter_map(|demands| findings.known(ID, demands)).flatten().collect()
+}
+
+fn of_object<'a>(needs: &Needs<'a>, step: &'a Step) -> Known<Vec<Demand<'a>>> {
+    let object = &step.object;
+    let (title, old) = if step.phase == Phase::ReleaseRecord {
+        let history = plan::release_history(
+            needs.facts,
+            &needs.plan.install.namespace,
+            object.label("name").unwrap_or_default(),
+        )?;
+        ("Helm's release record".to_owned(), history.get(HELM_HISTORY - 1).copied())
+    } else {
+        let repeated =
+            needs.plan.before(step, needs.facts).sent_object(&Kind::of(&**object), object.namespace(), object.name());
+        (
+            format!("{} {}", object.kind(), object.name()),
+            repeated.map(Json::json).or(needs.facts.counterpart(&**object)?),
+        )
+    };
+    let (new, old) = (Load::of(needs, &object.body), old.map(|old| Load::of(needs, old)));
+    Ok(vec![Demand { step, workload: None, title, new, old, pace: Pace::Replaces }])
+}
+
+fn of_workload<'a>(needs: &Needs<'a>, workload: &'a Workload) -> Known<Vec<Demand<'a>>> {
+    let step = &needs.plan.steps[workload.step];
+    let spec = admitted(needs, step, &workload.namespace, workload.spec());
+    let live = needs.facts.counterpart(&*workload.object)?.filter(|_| !step.is_hook());
+    let spec = live.map_or_else(|| as_the_server_admits(needs, workload), |_| None).map_or(spec, Ok);
+    let count = match workload.controller {
+        _ if !starts_pods(workload) => 0,
+        Controller::DaemonSet => needs.nodes_for(workload)?.len(),
+        _ => workload.replicas,
+    };
+    let is_changed = live.is_none_or(|live| !rollout::is_unchanged(&workload.template, workload.field.read(live)));
+    let (old, pace) = match (workload.controller, live) {
+        // None of these gets new pods from an update, or says how many it has.
+        (Controller::Pod | Controller::Job | Controller::Custom, Some(_)) => return Ok(Vec::new()),
+        (Controller::Job | Controller::CronJob, _) => (None, Pace::Passes),
+        (Controller::Pod, _) if step.is_hook() => (None, Pace::Passes),
+        (_, None) => (None, Pace::Replaces),
+        (_, Some(live)) => {
+            let old = running_pods(needs, step, live)?;
+            let keeps_all = rollout::bounds(&workload.object.body, count).is_some_and(|bounds| bounds.unavailable == 0);
+            let surges = is_changed && old.count >= count && keeps_all;
+            (Some(old), if surges { Pace::Surges } else { Pace::Replaces })
+        }
+    };
+    let demand = |new, old, pace| Demand { step, workload: Some(workload), title: workload.title(), new, old, pace };
+    let running = old.as_ref().map_or(0, |old| old.count);
+    let mut demands = vec![demand(Load::pods(spec?, count), old, pace)];
+    if workload.controller == Controller::Deployment && is_changed {
+        demands.push(demand(
+            Load::of(needs, &json!({"apiVersion": "apps/v1", "kind": REPLICA_SET.name})),
+            None,
+            Pace::Replaces,
+        ));
+    }
+    for claim in claims(needs, workload, count.saturating_sub(running))? {
+        demands.push(demand(claim, None, if pace == Pace::Passes { pace } else { Pace::Replaces }));
+    }
+    Ok(demands)
+}
+
+/// The claims for volumes and devices that this many additional pods bring.
+fn claims(needs: &Needs, workload: &Workload, pods: usize) -> Known<Vec<Load>> {
+    let namespace = Some(workload.namespace.as_str());
+    let mut loads = Vec::new();
+    let templated = if pods == 0 { Vec::new() } else { plan::claims::from_templates(workload) };
+    for (claim, _) in templated {
+        if needs.facts.list(&CLAIM, namespace)?.iter().all(|live| live.name() != claim.name()) {
+            loads.push(Load::of(needs, &claim));
+        }
+    }
+    for name in
+        workload.spec()["resourceClaims"].items().iter().filter_map(|it| it["resourceClaimTemplateName"].non_empty())
+    {
+        let template = needs.state_for(workload).get(&DEVICE_TEMPLATE, namespace, name)?;
+        let each = template.map(|template| quota::device_usage(&template["spec"]["spec"]));
+        loads.extend(each.map(|each| Load { kind: DEVICE_CLAIM, holder: Holder::Other, each, count: pods }));
+    }
+    Ok(loads)
+}
+
+/// The pods of a live Deployment, StatefulSet, DaemonSet or ReplicaSet. None for any other object.
+pub fn running_pods(needs: &Needs, step: &Step, live: &Value) -> Known<Load> {
+    let counted = if live.kind() == "DaemonSet" { "currentNumberScheduled" } else { "replicas" };
+    let spec = admitted(needs, step, live.namespace().unwrap_or_default(), &live["spec"]["template"]["spec"])?;
+    Ok(Load::pods(spec, live["status"][counted].as_u64().unwrap_or_default() as usize))
+}
+
+/// Only a dry run shows the sidecars and defaults that webhooks add. It cannot show what the install itself changes.
+fn as_the_server_admits(needs: &Needs, workload: &Workload) -> Option<Value> {
+    let trial = dry_run::of_pod(needs.plan, needs.facts, workload).ok()?;
+    let is_faithful = trial.stand_ins.iter().all(|it| *it == StandIn::ServiceAccount)
+        && needs.state_for(workload).sent(&LIMIT_RANGE).next().is_none();
+    Some(trial.accepted().filter(|_| is_faithful)?["spec"].clone())
+}
+
+/// The `spec` with the defaults that admission adds ahead of the quota.
+fn admitted(needs: &Needs, step: &Step, namespace: &str, spec: &Value) -> Known<Value> {
+    let state = needs.plan.settled(step, needs.facts);
+    let mut spec = spec.clone();
+    if let Some(class) = state.get(&RUNTIME_CLASS, None, spec["runtimeClassName"].text()).ok().flatten() {
+        pod_defaults::apply_runtime_class(&mut spec, class);
+    }
+    if let Some(fields) = spec.as_object_mut()
+        && let Some(class) =
+            state.list_known(&PRIORITY_CLASS, None).iter().find(|class| class["globalDefault"].is_true())
+    {
+        fields.entry("priorityClassName").or_insert(class.name().into());
+    }
+    pod_defaults::apply_limit_ranges(&mut spec, state.list(&LIMIT_RANGE, Some(namespace))?);
+    Ok(spec)
+}

@@ -1,0 +1,190 @@
+//! Adds up the demands on one entry of one quota.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::demand::{self, Demand, Load, Pace};
+use super::{ID, cause};
+use crate::checks::needs::Edition;
+use crate::checks::needs::Needs;
+use crate::facts::Known;
+use crate::finding::{Finding, Findings, Place, Severity};
+use crate::json::Json;
+use crate::model::quantity::{Quantity, Resources};
+use crate::plan::Phase;
+use crate::text::shell_word;
+
+const MOST_LISTED: usize = 8;
+
+pub fn check(needs: &Needs, quota: &Edition, demands: &[Demand], findings: &mut Findings) {
+    for (entry, hard) in Resources::of(&quota.object["spec"]["hard"]).iter() {
+        let rows: Vec<Row> = demands.iter().filter_map(|demand| Row::of(demand, quota.object, entry)).collect();
+        let Some(used) = findings.known(ID, used(needs, quota, entry, &rows)) else { continue };
+        let ledger = Ledger { needs, quota, entry, hard, used, rows: &rows };
+        let at_most = rows.iter().fold(used, |sum, row| sum + row.new + row.each);
+        if at_most > hard {
+            let faults = rows.iter().filter(|row| row.demand.is_held_to(quota)).filter_map(|row| ledger.fault(row));
+            findings.found.extend(faults.max_by_key(|finding| finding.severity));
+        }
+    }
+}
+
+/// One demand, in the unit of the entry.
+struct Row<'a> {
+    demand: &'a Demand<'a>,
+    new: Quantity,
+    each: Quantity,
+    old: Quantity,
+    old_each: Quantity,
+}
+
+impl<'a> Row<'a> {
+    fn of(demand: &'a Demand<'a>, quota: &Value, entry: &str) -> Option<Self> {
+        let amounts = |load: &Load| (load.total(quota, entry), load.each(quota, entry));
+        let ((new, each), (old, old_each)) =
+            (amounts(&demand.new), demand.old.as_ref().map(amounts).unwrap_or_default());
+        (!new.is_zero() || !old.is_zero()).then_some(Self { demand, new, each, old, old_each })
+    }
+
+    fn lasting(&self) -> Quantity {
+        if self.demand.pace == Pace::Passes { Quantity::ZERO } else { self.new - self.old }
+    }
+
+    /// The least that must be free for it to get through, beyond what it replaces.
+    fn peak(&self) -> Quantity {
+        match self.demand.pace {
+            Pace::Replaces => self.lasting(),
+            Pace::Passes => self.each,
+            // The first new pod beside all the old ones, or the last old one beside all the new.
+            Pace::Surges => {
+                (self.old_each.times(self.demand.new.count) + self.each).max(self.new + self.old_each) - self.old
+            }
+        }
+    }
+}
+
+/// What the quota's controller has counted, or will count for a quota that is new.
+fn used(needs: &Needs, quota: &Edition, entry: &str, rows: &[Row]) -> Known<Quantity> {
+    if let Some(counted) = quota.live.and_then(|live| Quantity::of(&live["status"]["used"][entry])) {
+        return Ok(counted);
+    }
+    let mut used = Quantity::ZERO;
+    for kind in rows.iter().map(|row| &row.demand.new.kind).collect::<BTreeSet<_>>() {
+        let live = match needs.facts.list(kind, quota.object.namespace()) {
+            // What the install asks for may be too much by itself.
+            Err(_) if quota.live.is_none() => &[],
+            live => live?,
+        };
+        live.iter().for_each(|object| used += Load::of(needs, object).total(quota.object, entry));
+    }
+    Ok(used)
+}
+
+struct Ledger<'a> {
+    needs: &'a Needs<'a>,
+    quota: &'a Edition<'a>,
+    entry: &'a str,
+    hard: Quantity,
+    used: Quantity,
+    rows: &'a [Row<'a>],
+}
+
+impl Ledger<'_> {
+    fn fault(&self, row: &Row) -> Option<Finding> {
+        let demand = row.demand;
+        if row.new.is_zero() || row.peak() <= Quantity::ZERO {
+            return None;
+        }
+        let others: Vec<&Row> =
+            self.rows.iter().filter(|other| !std::ptr::eq(*other, row) && is_in_place(other.demand, demand)).collect();
+        let own = row.peak() - self.given_back(demand);
+        let need = others.iter().fold(own, |sum, other| sum + other.lasting());
+        if self.used + need <= self.hard {
+            return None;
+        }
+        let mut finding = self.report(row, &others, need);
+        // A pod that passes, or one that surges, may be through before its rivals take their share.
+        let is_rival = |other: &Row| other.lasting() > Quantity::ZERO && is_alongside(other.demand, demand);
+        let alone = others.iter().filter(|other| !is_rival(other)).fold(own, |sum, other| sum + other.lasting());
+        if demand.pace != Pace::Replaces && self.used + alone <= self.hard {
+            finding.severity = Severity::Warning;
+            finding.evidence.push(format!("{} fits only if it gets ahead of the other pods", demand.title));
+        }
+        if demand.step.phase == Phase::ReleaseRecord {
+            finding.severity = self.needs.plan.installer_fault_severity();
+        }
+        Some(demand.at_stake(self.needs, self.quota, finding))
+    }
+
+    /// Helm deletes what an upgrade drops after it has sent the rest, so only controllers gain by it.
+    fn given_back(&self, demand: &Demand) -> Quantity {
+        let is_deleted =
+            if demand.is_sent() { demand.step.phase > Phase::Main } else { demand.step.phase >= Phase::Main };
+        let dropped =
+            self.needs.dropped.iter().filter(|live| is_deleted && live.namespace() == self.quota.object.namespace());
+        let loads = dropped
+            .flat_map(|live| [Ok(Load::of(self.needs, live)), demand::running_pods(self.needs, demand.step, live)]);
+        loads.flatten().fold(Quantity::ZERO, |sum, load| sum + load.total(self.quota.object, self.entry))
+    }
+
+    fn report(&self, row: &Row, others: &[&Row], need: Quantity) -> Finding {
+        let Self { entry, hard, used, .. } = *self;
+        let show = |amount: Quantity| amount.display(entry);
+        let (name, namespace) = (self.quota.object.name(), self.quota.object.namespace().unwrap_or_default());
+        let left = show((hard - used).max(Quantity::ZERO));
+        let message = format!(
+            "ResourceQuota {name} has {left} of {entry} left in namespace {namespace}, and the install needs {}",
+            show(need)
+        );
+        let shares = others.iter().map(|other| (*other, other.lasting())).chain([(row, row.peak())]);
+        let mut shares: Vec<_> = shares.filter(|(_, amount)| *amount > Quantity::ZERO).collect();
+        shares.sort_by_key(|(_, amount)| std::cmp::Reverse(*amount));
+        let lines = shares.iter().take(MOST_LISTED).map(|(share, amount)| {
+            format!("{}: {} of {entry}{}", share.demand.title, show(*amount), self.detail(share))
+        });
+        let patch = serde_json::json!({"spec": {"hard": {entry: (used + need).exact()}}}).to_string();
+        let command = format!(
+            "kubectl patch resourcequota {} -n {} -p {}",
+            shell_word(name),
+            shell_word(namespace),
+            shell_word(&patch)
+        );
+        let other_way = match row.demand.pace {
+            Pace::Surges => "Let the rollout stop an old pod first (maxSurge: 0, maxUnavailable: 1)",
+            _ => "Ask for less",
+        };
+        let places = shares.iter().map(|(share, _)| share.demand.step).filter(|step| step.is_from_input());
+        Finding::error(ID, cause(namespace, name), message)
+            .evidence([format!("{entry}: {} of {} used", show(used), show(hard))])
+            .evidence(lines)
+            .fix(format!("{other_way}, or have the quota raised: `{command}`."))
+            .places(places.map(|step| Place::of(&step.object)))
+            .at(self.quota.sent_by.map_or_else(|| Place::in_cluster(self.quota.object), |step| Place::of(&step.object)))
+    }
+
+    fn detail(&self, row: &Row) -> String {
+        let (count, each) = (row.demand.new.count, row.each.display(self.entry));
+        match row.demand.pace {
+            Pace::Surges => ", as it starts a new pod before it stops an old one".to_owned(),
+            Pace::Replaces if !row.old.is_zero() => {
+                format!(", beyond the {} that it gives back", row.old.display(self.entry))
+            }
+            Pace::Replaces if count > 1 => format!(" ({count} times {each})"),
+            _ => String::new(),
+        }
+    }
+}
+
+/// Whether `other` holds its share when `demand` must fit.
+fn is_in_place(other: &Demand, demand: &Demand) -> bool {
+    let is_gone = other.step.is_deleted_on("hook-succeeded") && other.step.phase < demand.step.phase;
+    let has_come =
+        other.step.index < demand.moment() && (other.is_sent() || !demand.is_sent() || !is_alongside(other, demand));
+    has_come && !is_gone
+}
+
+/// Whether nothing makes `demand` wait for `other`'s controller.
+fn is_alongside(other: &Demand, demand: &Demand) -> bool {
+    !other.is_sent() && other.step.phase == demand.step.phase && other.step.awaited_after > demand.step.index
+}

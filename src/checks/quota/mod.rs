@@ -1,0 +1,86 @@
+//! The whole install against what each ResourceQuota has left.
+
+mod demand;
+mod ledger;
+mod refused;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use super::{Check, CheckId};
+use crate::checks::needs::Edition;
+use crate::checks::needs::Needs;
+use crate::dry_run;
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::model::quota::{self, Scoped};
+use crate::object::{Field, Kind};
+use crate::plan::{Plan, Served, Step};
+use crate::text;
+use demand::{Demand, Holder};
+
+const ID: CheckId = CheckId::Quota;
+const QUOTA: Kind = Kind::fixed("", "ResourceQuota");
+
+pub const CHECK: Check =
+    Check { id: ID, summary: "The install fits in the resource quotas", manual: include_str!("../quota.md"), run };
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let needs = Needs::new(plan, facts);
+    let mut by_namespace: BTreeMap<&str, Vec<&Step>> = BTreeMap::new();
+    for step in plan.steps.iter().filter(|step| step.served != Served::No) {
+        if let Some(namespace) = step.object.namespace() {
+            by_namespace.entry(namespace).or_default().push(step);
+        }
+    }
+    for (namespace, steps) in by_namespace {
+        let live = findings.known(ID, facts.list(&QUOTA, Some(namespace)));
+        let quotas = needs.editions(&QUOTA, Some(namespace), live.unwrap_or_default());
+        if quotas.iter().all(|quota| quota.sent_by.is_none()) {
+            findings.found.extend(refused::in_namespace(&needs, namespace, &steps, live.is_some()));
+        }
+        if quotas.is_empty() {
+            continue;
+        }
+        let demands = demand::of_namespace(&needs, namespace, &steps, findings);
+        for quota in &quotas {
+            findings.found.extend(demands.iter().filter_map(|demand| unstated(&needs, quota, demand)));
+            ledger::check(&needs, quota, &demands, findings);
+        }
+    }
+}
+
+fn cause(namespace: &str, quota: &str) -> String {
+    format!("quota/{namespace}/{quota}")
+}
+
+fn unstated(needs: &Needs, quota: &Edition, demand: &Demand) -> Option<Finding> {
+    let (Holder::Pod(spec), Some(workload)) = (&demand.new.holder, demand.workload) else { return None };
+    if !demand.is_held_to(quota) || !quota::applies(quota.object, Scoped::Pod(spec)) {
+        return None;
+    }
+    let gaps = quota::unstated(quota.object, spec);
+    let (_, first) = gaps.first()?;
+    if quota.sent_by.is_none()
+        && dry_run::of_pod(needs.plan, needs.facts, workload).is_ok_and(|it| it.accepted().is_some())
+    {
+        return None;
+    }
+    let mut entries: Vec<&str> = gaps.iter().map(|(entry, _)| *entry).collect();
+    entries.dedup();
+    let name = quota.object.name();
+    let message = format!("ResourceQuota {name} refuses containers that do not state {}", text::list(entries));
+    let lines = gaps.iter().map(|(entry, container)| {
+        format!("container {} of {} has no {entry}", container.value["name"].text(), workload.title())
+    });
+    let finding = Finding::error(ID, cause(&workload.namespace, name) + "/unstated", message)
+        .evidence(lines)
+        .fix("Set them under `resources` in each container, or give the namespace a LimitRange with defaults.")
+        .places([
+            workload.place(&Field::of(&[first.list]).index(first.index).key("resources")),
+            Place::in_cluster(quota.object),
+        ]);
+    Some(demand.at_stake(needs, quota, finding))
+}

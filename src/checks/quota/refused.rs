@@ -1,0 +1,44 @@
+//! What dry runs tell of quotas that we cannot read, and of those that the server demands.
+
+use super::{ID, cause};
+use crate::checks::needs::Needs;
+use crate::dry_run::{Reason, Refusal};
+use crate::finding::{Finding, Place, Severity};
+use crate::plan::Step;
+use crate::text::shell_word;
+
+pub fn in_namespace(needs: &Needs, namespace: &str, steps: &[&Step], are_quotas_known: bool) -> Vec<Finding> {
+    let workloads = needs.workloads().filter(|workload| workload.namespace == namespace);
+    let mut findings = Vec::new();
+    for workload in workloads.clone().filter(|it| !are_quotas_known || it.spec()["priorityClassName"].is_string()) {
+        let Some(refusal) = needs.pod_refusal(workload) else { continue };
+        // Some clusters admit a priority class only where a quota names it.
+        if are_quotas_known && !refusal.message.contains("to match these scopes") {
+            continue;
+        }
+        let Some(mut finding) = report(namespace, &format!("the pods of {}", workload.title()), &refusal) else {
+            continue;
+        };
+        let may_give_back = needs.plan.is_upgrade || workloads.clone().any(|other| needs.live(other).is_some());
+        if refusal.message.contains("exceeded quota") && may_give_back {
+            finding.severity = Severity::Warning;
+            finding.evidence.push("the pods that the install replaces may make room".into());
+        }
+        findings.push(needs.at_stake(workload, finding.at(Place::of(&workload.object))));
+    }
+    for step in steps.iter().filter(|step| !are_quotas_known && step.is_from_input()) {
+        let finding = needs.refusal(step).and_then(|refusal| report(namespace, "objects of the install", &refusal));
+        findings.extend(finding.map(|finding| finding.at(Place::of(&step.object))));
+    }
+    findings
+}
+
+fn report(namespace: &str, subject: &str, refusal: &Refusal) -> Option<Finding> {
+    let fix = format!(
+        "Meet the quota, or have it changed. An administrator sees it with `kubectl describe quota -n {}`.",
+        shell_word(namespace)
+    );
+    let message = format!("the quota of namespace {namespace} refuses {subject}");
+    matches!(refusal.reason, Reason::QuotaExceeded | Reason::QuotaMustSpecify)
+        .then(|| Finding::error(ID, cause(namespace, ""), message).evidence([&refusal.message]).fix(fix))
+}

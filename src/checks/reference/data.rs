@@ -1,0 +1,141 @@
+//! Secrets and ConfigMaps with their keys, without which the kubelet does not start a container.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::ID;
+use crate::checks::needs::{Absence, Needed, Needs, Presence};
+use crate::finding::{Finding, Findings, Severity};
+use crate::json::Json;
+use crate::model::pod_references::{Reference, Use, references};
+use crate::model::rbac::Permission;
+use crate::object::Kind;
+use crate::plan::Workload;
+use crate::text::{self, shell_word};
+
+pub fn check(needs: &Needs, workload: &Workload, findings: &mut Findings) {
+    for reference in references(workload.spec()) {
+        // A controller puts this one in every namespace.
+        if reference.kind == Kind::CONFIG_MAP && reference.name == "kube-root-ca.crt" {
+            continue;
+        }
+        let usage = Usage { needs, workload, reference: &reference };
+        let presence = needs.look_up(&needs.plan.steps[workload.step], needs.state_for(workload), usage.needed());
+        let finding = match findings.known(ID, presence) {
+            Some(Presence::Absent(absence)) => Some(usage.absent(&absence)),
+            Some(Presence::Present(object)) => usage.absent_keys(object),
+            Some(Presence::Provided) | None => None,
+        };
+        if let Some(mut finding) = finding {
+            finding.objects.insert(0, workload.place(&reference.field));
+            findings.add(finding);
+        }
+    }
+}
+
+/// One place where a workload names a Secret or a ConfigMap.
+struct Usage<'a> {
+    needs: &'a Needs<'a>,
+    workload: &'a Workload,
+    reference: &'a Reference<'a>,
+}
+
+impl Usage<'_> {
+    fn needed(&self) -> Needed<'_> {
+        Needed { kind: &self.reference.kind, namespace: Some(&self.workload.namespace), name: self.reference.name }
+    }
+
+    fn absent(&self, absence: &Absence) -> Finding {
+        let Reference { kind, name, keys, used_for, .. } = self.reference;
+        let (what, options) = match used_for {
+            Use::ImagePull => {
+                ("secret docker-registry", " --docker-server=... --docker-username=... --docker-password=...".into())
+            }
+            _ => (
+                if *kind == Kind::SECRET { "secret generic" } else { "configmap" },
+                keys.iter().map(|key| format!(" --from-literal={}=...", shell_word(key))).collect::<String>(),
+            ),
+        };
+        let command =
+            format!("kubectl create {what} {} -n {}{options}", shell_word(name), shell_word(&self.workload.namespace));
+        let advice = format!("Add it to the install, or run `{command}`.");
+        let finding = self.needs.report(ID, self.workload, self.needed(), absence, &advice);
+        if *used_for == Use::ImagePull {
+            return doubt(finding, "the kubelet pulls without it, which works for public images only".into());
+        }
+        self.unless_a_pod_may(&["create"], None, finding)
+    }
+
+    fn absent_keys(&self, object: &Value) -> Option<Finding> {
+        if self.reference.keys.is_empty() || self.needs.is_provided(self.needed()) {
+            return None;
+        }
+        let mut present = self.keys_of(object);
+        if self.reference.keys.iter().all(|key| present.contains(key)) {
+            return None;
+        }
+        present.extend(self.keys_that_others_added());
+        let absent: Vec<_> = self.reference.keys.iter().filter(|key| !present.contains(*key)).collect();
+        if absent.is_empty() {
+            return None;
+        }
+        let (user, keys) = (self.workload.title(), text::list(absent));
+        let source = format!("{} {}", self.reference.kind, self.reference.name);
+        let has = if present.is_empty() { "none".into() } else { text::list_some(present, 10) };
+        let finding = Finding::error(
+            ID,
+            self.needed().cause(),
+            format!("{user} needs the key {keys} of {source}, which lacks it"),
+        )
+        .evidence([format!("keys of {source}: {has}"), format!("{user} reads {keys}")])
+        .fix(format!("Add the key to {source}, name one that it has, or mark the reference `optional: true`."));
+        let finding = self.needs.at_stake(self.workload, finding);
+        Some(self.unless_a_pod_may(&["update", "patch"], Some(self.reference.name), finding))
+    }
+
+    fn keys_of<'a>(&self, object: &'a Value) -> BTreeSet<&'a str> {
+        // An environment variable cannot come from `binaryData`.
+        let binary = (self.reference.used_for == Use::Volume).then_some("binaryData");
+        let maps = ["data", "stringData"].into_iter().chain(binary);
+        let mut keys: BTreeSet<_> = maps.flat_map(|map| object[map].entries()).map(|(key, _)| key).collect();
+        if object["type"] == "kubernetes.io/service-account-token" {
+            keys.extend(["token", "ca.crt", "namespace"]);
+        }
+        keys
+    }
+
+    /// An apply removes the keys that the same installer set before, and keeps the others.
+    fn keys_that_others_added(&self) -> BTreeSet<&str> {
+        let Needed { kind, namespace, name } = self.needed();
+        let Ok(Some(live)) = self.needs.facts.get(kind, namespace, name) else { return BTreeSet::new() };
+        let is_installer = |entry: &&Value| match entry["manager"].text() {
+            "helm" => self.needs.plan.install.installer.is_helm(),
+            "kubectl-client-side-apply" | "kubectl" => !self.needs.plan.install.installer.is_helm(),
+            _ => false,
+        };
+        let applied: Vec<_> = live["metadata"]["managedFields"].items().iter().filter(is_installer).collect();
+        let mut keys = self.keys_of(live);
+        keys.retain(|key| applied.iter().all(|entry| entry["fieldsV1"]["f:data"][format!("f:{key}")].is_null()));
+        keys
+    }
+
+    fn unless_a_pod_may(&self, verbs: &[&str], name: Option<&str>, finding: Finding) -> Finding {
+        let plural = format!("{}s", self.reference.kind.name.to_lowercase());
+        let step = &self.needs.plan.steps[self.workload.step];
+        let able = verbs.iter().find_map(|verb| {
+            let permission = Permission::new(verb, "", &plural, name);
+            Some((verb, self.needs.workload_that_may(step, &permission, Some(&self.workload.namespace))?))
+        });
+        match able {
+            Some((verb, able)) => {
+                doubt(finding, format!("{} may {verb} {plural} there, and perhaps does", able.title()))
+            }
+            None => finding,
+        }
+    }
+}
+
+fn doubt(finding: Finding, reason: String) -> Finding {
+    Finding { severity: Severity::Warning, ..finding }.evidence([reason])
+}

@@ -1,0 +1,119 @@
+//! Namespaces that are absent, terminating or created too late.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::ID;
+use crate::checks::needs::{Absence, Needed, Needs, Presence, namespace_cause};
+use crate::dry_run::{self, Reason};
+use crate::facts::Known;
+use crate::finding::{Finding, Findings, Place};
+use crate::install::Installer;
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::{Phase, Plan, Served, Step};
+use crate::text::shell_word;
+
+pub fn check(needs: &Needs, findings: &mut Findings) {
+    let mut contents: BTreeMap<&str, Vec<&Step>> = BTreeMap::new();
+    for step in needs.plan.steps.iter().filter(|step| step.served != Served::No) {
+        if let Some(namespace) = step.object.namespace() {
+            contents.entry(namespace).or_default().push(step);
+        }
+    }
+    for (name, steps) in contents {
+        if let Some(finding) = findings.known(ID, fault(needs, name, &steps)).flatten() {
+            findings.add(finding);
+        }
+    }
+}
+
+fn fault(needs: &Needs, name: &str, steps: &[&Step]) -> Known<Option<Finding>> {
+    let Needs { plan, facts, .. } = *needs;
+    if let Ok(Some(live)) = facts.get(&Kind::NAMESPACE, None, name)
+        && live.is_being_deleted()
+    {
+        return Ok(Some(terminating(name, live).places(places(steps))));
+    }
+    if ["default", "kube-system", "kube-public", "kube-node-lease"].contains(&name) {
+        return Ok(None);
+    }
+    let needed = Needed { kind: &Kind::NAMESPACE, namespace: None, name };
+    let presence = match needs.look_up(steps[0], plan.before(steps[0], facts), needed) {
+        Ok(presence) => presence,
+        // One who may not read the namespace can still learn of it from a dry run.
+        Err(unknown) => {
+            let trial = dry_run::of_step(plan, facts, steps[0]).map_err(|_| unknown.clone())?;
+            match trial.refusal().map(|refusal| &refusal.reason) {
+                Some(Reason::NamespaceTerminating) => {
+                    return Ok(Some(terminating(name, &Value::Null).places(places(steps))));
+                }
+                Some(Reason::NamespaceMissing) => Presence::Absent(Absence::Nowhere),
+                Some(Reason::Forbidden) => return Err(unknown),
+                _ if trial.is_in_own_namespace() => Presence::Provided,
+                _ => return Err(unknown),
+            }
+        }
+    };
+    Ok(match presence {
+        Presence::Present(_) | Presence::Provided => None,
+        Presence::Absent(Absence::Late(creation)) => {
+            let too_early = &steps[..steps.partition_point(|step| step.index < creation.index)];
+            Some(late(plan, name, steps[0]).at(Place::of(&creation.object)).places(places(too_early)))
+        }
+        Presence::Absent(_) => Some(absent(plan, name, steps).places(places(steps))),
+    })
+}
+
+fn places(steps: &[&Step]) -> Vec<Place> {
+    steps.iter().filter(|step| step.is_from_input()).map(|step| Place::of(&step.object)).collect()
+}
+
+fn absent(plan: &Plan, name: &str, steps: &[&Step]) -> Finding {
+    let option = match plan.install.installer {
+        Installer::Helm3 | Installer::Helm4 if name == plan.install.namespace => "install with --create-namespace",
+        Installer::ArgoCd if name == plan.install.namespace => "set the sync option CreateNamespace=true",
+        _ => "add a Namespace to the install",
+    };
+    let mut finding = Finding::error(ID, namespace_cause(name), format!("namespace {name} does not exist"))
+        .fix(format!("Run `kubectl create namespace {}`, or {option}.", shell_word(name)));
+    if !steps.iter().any(|step| step.is_from_input()) {
+        finding.severity = plan.installer_fault_severity();
+        finding.evidence.push("Helm keeps its release record there".into());
+    }
+    finding
+}
+
+fn late(plan: &Plan, name: &str, first: &Step) -> Finding {
+    let (message, fix) = match first.phase {
+        Phase::ReleaseRecord => (
+            format!("Helm writes its release record to namespace {name} before the chart creates it"),
+            "Take the Namespace out of the chart, and install with --create-namespace.",
+        ),
+        Phase::PreHook => (
+            format!("a hook runs in namespace {name} before the install creates it"),
+            "Create the namespace beforehand, or make it a hook with a lower weight.",
+        ),
+        _ => (
+            format!("namespace {name} is created after objects that go in it"),
+            "Put the Namespace first in the input. Files of a folder are applied in the order of their names.",
+        ),
+    };
+    Finding::new(ID, plan.installer_fault_severity(), namespace_cause(name), message).fix(fix)
+}
+
+fn terminating(name: &str, live: &Value) -> Finding {
+    let word = shell_word(name);
+    let obstacles = live["status"]["conditions"].items().iter().filter(|condition| condition["status"] == "True");
+    Finding::error(
+        ID,
+        namespace_cause(name),
+        format!("namespace {name} is terminating, so nothing can be created in it"),
+    )
+    .evidence(obstacles.map(|condition| condition["message"].text()))
+    .fix(format!(
+        "Wait for it to go with `kubectl wait --for=delete namespace {word}`, then create it again. \
+             If it is stuck, `kubectl describe namespace {word}` names what holds it."
+    ))
+}

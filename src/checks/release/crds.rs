@@ -1,0 +1,53 @@
+//! CRDs in a chart's `crds/` that Helm leaves as the cluster has them.
+
+use serde_json::Value;
+
+use super::ID;
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::model::change;
+use crate::object::Kind;
+use crate::plan::{LeftOut, Plan};
+use crate::text::{self, shell_word};
+
+pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let skipped = plan.left_out.iter().filter(|(_, why)| matches!(why, LeftOut::CrdOnUpgrade | LeftOut::CrdExists));
+    let mut stale = Vec::new();
+    for (crd, _) in skipped.filter(|(object, _)| Kind::CRD.matches(&**object)) {
+        let live = findings.known(ID, plan.finished(facts).get(&Kind::CRD, None, crd.name()));
+        stale.extend(live.and_then(|live| difference(&crd.body, live)).map(|difference| (crd, difference)));
+    }
+    if stale.is_empty() {
+        return;
+    }
+    let why =
+        if plan.is_upgrade { "Helm never touches crds/ on an upgrade" } else { "Helm 3 passes over a CRD that exists" };
+    let message = format!(
+        "{why}, so the cluster will not get the chart's {}",
+        text::list_some(stale.iter().map(|(crd, _)| crd.name()), 3)
+    );
+    let chart = if plan.install.chart.is_some() { shell_word(&plan.install.path) } else { "CHART".into() };
+    let finding = Finding::warning(ID, format!("stale-crds/{}", plan.install.id), message)
+        .evidence(stale.iter().map(|(crd, difference)| format!("{}: {difference}", crd.name())))
+        .fix(format!(
+            "Apply them first: `helm show crds {chart} | kubectl apply --server-side --force-conflicts -f -`."
+        ))
+        .places(stale.iter().map(|(crd, _)| Place::of(crd)));
+    findings.add(
+        stale.iter().fold(finding, |finding, (crd, _)| {
+            finding.follows_from(format!("kind/{}", crd.body["spec"]["group"].text()))
+        }),
+    );
+}
+
+fn difference(wanted: &Value, live: Option<&Value>) -> Option<String> {
+    let Some(live) = live else { return Some("not in the cluster".to_owned()) };
+    wanted["spec"]["versions"].items().iter().find_map(|version| {
+        let name = version["name"].text();
+        match live["spec"]["versions"].items().iter().find(|live| live["name"] == name) {
+            None => Some(format!("the cluster lacks version {name}")),
+            Some(live) => change::differs(version, live).then(|| format!("version {name} differs from the cluster's")),
+        }
+    })
+}

@@ -1,0 +1,42 @@
+//! The state of the Helm release itself, and what Helm leaves undone on an upgrade.
+
+mod crds;
+mod history;
+#[cfg(test)]
+mod tests;
+
+use super::{Check, CheckId};
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings};
+use crate::plan::Plan;
+
+const ID: CheckId = CheckId::Release;
+const MAX_NAME_LENGTH: usize = 53;
+
+pub const CHECK: Check =
+    Check { id: ID, summary: "Helm can install or upgrade the release", manual: include_str!("../release.md"), run };
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    if !plan.install.installer.is_helm() {
+        return;
+    }
+    if let Some(release) = plan.install.release.as_deref() {
+        findings.found.extend(invalid_name(release));
+        let fault = findings.known(ID, history::fault(plan, facts, release)).flatten();
+        findings.found.extend(fault);
+    }
+    crds::check(plan, facts, findings);
+}
+
+fn invalid_name(release: &str) -> Option<Finding> {
+    let is_label = |label: &str| {
+        let is_allowed = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '-';
+        !label.is_empty() && label.chars().all(is_allowed) && !label.starts_with('-') && !label.ends_with('-')
+    };
+    let fix = format!("Use at most {MAX_NAME_LENGTH} lower-case letters, digits, hyphens and dots.");
+    let is_valid = release.len() <= MAX_NAME_LENGTH && release.split('.').all(is_label);
+    (!is_valid).then(|| {
+        Finding::error(ID, format!("release-name/{release}"), format!("Helm refuses the release name {release}"))
+            .fix(fix)
+    })
+}

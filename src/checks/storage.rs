@@ -1,8 +1,0 @@
-use super::{Check, CheckId};
-
-pub const CHECK: Check = Check {
-    id: CheckId::Storage,
-    summary: "Every volume claim can bind",
-    manual: include_str!("storage.md"),
-    run: |_, _, _| {},
-};

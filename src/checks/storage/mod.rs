@@ -1,0 +1,33 @@
+//! Whether each volume claim will bind, to a volume that its pods can reach.
+
+mod claims;
+mod provisioner;
+#[cfg(test)]
+mod tests;
+mod volumes;
+
+use super::{Check, CheckId};
+use crate::checks::needs::Needs;
+use crate::facts::Facts;
+use crate::finding::Findings;
+use crate::plan::Plan;
+
+const ID: CheckId = CheckId::Storage;
+
+pub const CHECK: Check =
+    Check { id: ID, summary: "Every volume claim can bind", manual: include_str!("../storage.md"), run };
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let needs = Needs::new(plan, facts);
+    let claims = claims::collect(&needs, findings);
+    let mut waiting = Vec::new();
+    for claim in &claims {
+        if claim.is_bound {
+            let fault = findings.known(ID, volumes::out_of_reach(&needs, claim)).flatten();
+            findings.found.extend(fault);
+        } else {
+            waiting.extend(findings.known(ID, provisioner::waiting(&needs, claim)).flatten());
+        }
+    }
+    volumes::check_waiting(&needs, &waiting, findings);
+}

@@ -1,0 +1,198 @@
+//! Whether something will make a volume for a claim.
+
+use serde_json::Value;
+
+use super::ID;
+use super::claims::{Claim, waits_for_claims};
+use crate::checks::needs::{Needed, Needs, Presence};
+use crate::facts::{Known, Reason, Unknown};
+use crate::finding::{Finding, Severity};
+use crate::json::Json;
+use crate::model::rbac::Permission;
+use crate::model::volume::{self, Provisioner, STORAGE_CLASS, VOLUME};
+use crate::object::Kind;
+use crate::plan::{Provided, State};
+use crate::text::{self, shell_word};
+
+const CSI_DRIVER: Kind = Kind::fixed("storage.k8s.io", "CSIDriver");
+const CSI_NODE: Kind = Kind::fixed("storage.k8s.io", "CSINode");
+
+/// A claim that only a volume which is already there can serve.
+pub struct Waiting<'a> {
+    pub claim: &'a Claim<'a>,
+    pub class: String,
+    /// What to report when no volume fits.
+    pub shortage: Known<Finding>,
+}
+
+/// `None` when a provisioner will serve the claim.
+pub fn waiting<'a>(needs: &Needs<'a>, claim: &'a Claim<'a>) -> Known<Option<Waiting<'a>>> {
+    let supply = Supply { needs, claim, state: needs.plan.settled(claim.step, needs.facts) };
+    let (name, class) = match volume::class_name(&claim.object) {
+        Some("") => ("", None),
+        Some(name) => {
+            match needs.look_up(claim.step, supply.state, Needed { kind: &STORAGE_CLASS, namespace: None, name })? {
+                Presence::Present(class) => (name, Some(class)),
+                Presence::Provided => return Ok(None),
+                Presence::Absent(_) => (name, None),
+            }
+        }
+        None => {
+            let class = volume::default_class(supply.state.list(&STORAGE_CLASS, None)?);
+            (class.map_or("", Json::name), class)
+        }
+    };
+    let binds_late = class.is_some_and(|class| class["volumeBindingMode"] == "WaitForFirstConsumer");
+    if binds_late && claim.users.is_empty() && !waits_for_claims(needs) {
+        return Ok(None);
+    }
+    let shortage = match class {
+        _ if claim.object["spec"]["volumeName"].non_empty().is_some() => Ok(Some(supply.no_volume())),
+        Some(class) => supply.of_class(class),
+        None if volume::class_name(&claim.object).is_none() => supply.no_default_class().map(Some),
+        None if name.is_empty() => Ok(Some(supply.no_volume())),
+        None => Ok(Some(supply.no_class(name))),
+    };
+    Ok(shortage.transpose().map(|shortage| Waiting { claim, class: name.to_owned(), shortage }))
+}
+
+struct Supply<'a, 'b> {
+    needs: &'b Needs<'a>,
+    claim: &'a Claim<'a>,
+    state: State<'a>,
+}
+
+impl Supply<'_, '_> {
+    fn of_class(&self, class: &Value) -> Known<Option<Finding>> {
+        let provisioner = class["provisioner"].text();
+        let minor = self.needs.facts.version()?.minor().unwrap_or(u32::MAX);
+        match Provisioner::of(provisioner, minor) {
+            Provisioner::BuiltIn => Ok(None),
+            Provisioner::Nobody => Ok(Some(self.no_volume())),
+            Provisioner::Removed(minor) => {
+                let message =
+                    format!("StorageClass {} uses {provisioner}, which Kubernetes 1.{minor} removed", class.name());
+                let fix = "Use a class with a CSI driver for that storage.";
+                Ok(Some(Finding::error(ID, format!("provisioner/{provisioner}"), message).fix(fix)))
+            }
+            Provisioner::Csi(driver) => self.of_driver(class, driver),
+            Provisioner::External if self.has_provisioned(provisioner) || self.installs_a_provisioner() => Ok(None),
+            Provisioner::External => {
+                let message =
+                    format!("the provisioner {provisioner} has made no volume yet, so whether it runs is unknown");
+                Err(Unknown::new(Reason::NotModelled, message, "See that its pod is running."))
+            }
+        }
+    }
+
+    fn of_driver(&self, class: &Value, driver: &str) -> Known<Option<Finding>> {
+        let needed = Needed { kind: &CSI_DRIVER, namespace: None, name: driver };
+        if self.state.sent_object(&CSI_DRIVER, None, driver).is_some() || self.needs.is_provided(needed) {
+            return Ok(None);
+        }
+        let (object, nodes) =
+            (self.needs.look_up(self.claim.step, self.state, needed), self.needs.facts.list(&CSI_NODE, None));
+        let is_declared = matches!(object?, Presence::Present(_));
+        let is_registered = |nodes: &[Value]| {
+            nodes.iter().flat_map(|node| node["spec"]["drivers"].items()).any(|it| it["name"] == driver)
+        };
+        if is_declared && nodes.is_err() || is_registered(nodes?) || self.has_provisioned(driver) {
+            return Ok(None);
+        }
+        let state = if is_declared { "which runs on no node" } else { "which is not in the cluster" };
+        let message = format!("StorageClass {} needs the CSI driver {driver}, {state}", class.name());
+        let mut finding = Finding::error(ID, needed.cause(), message)
+            .evidence([format!("no CSINode lists {driver}")])
+            .fix(format!("Install the driver {driver}, or set storageClassName to a class that works."));
+        if class["provisioner"] != driver {
+            finding
+                .evidence
+                .push(format!("Kubernetes hands the work of {} to that driver", class["provisioner"].text()));
+        }
+        if is_declared || self.installs_a_provisioner() {
+            finding.severity = Severity::Warning;
+        }
+        Ok(Some(finding))
+    }
+
+    /// Whether a provisioner of this name, other than a CSI driver, has been at work.
+    fn has_provisioned(&self, name: &str) -> bool {
+        let volumes = self.needs.facts.list(&VOLUME, None).unwrap_or_default();
+        volumes
+            .iter()
+            .any(|it| it.annotation("pv.kubernetes.io/provisioned-by") == Some(name) && it["spec"]["csi"].is_null())
+    }
+
+    fn installs_a_provisioner(&self) -> bool {
+        let comes_first = || self.needs.plan.earlier.iter().any(|object| STORAGE_CLASS.matches(&**object));
+        self.may_create("", "persistentvolumes") || comes_first()
+    }
+
+    fn may_create(&self, group: &str, plural: &str) -> bool {
+        self.needs.workload_that_may(self.claim.step, &Permission::new("create", group, plural, None), None).is_some()
+    }
+
+    fn no_default_class(&self) -> Known<Finding> {
+        if let Some(earlier) = self.needs.plan.opaque_predecessor() {
+            let message =
+                format!("{} comes first and was not rendered, so the default StorageClass is unknown", earlier.id);
+            return Err(Unknown::new(
+                Reason::NotModelled,
+                message,
+                "Make that install renderable, as with --fetch-charts.",
+            ));
+        }
+        let message = format!("{} names no StorageClass, and the cluster has no default one", self.claim.title());
+        let name = self.class_names().first().map_or("NAME".into(), |name| shell_word(name));
+        let command = format!("kubectl annotate storageclass {name} storageclass.kubernetes.io/is-default-class=true");
+        let mut finding = self.about_classes(Finding::error(ID, "default-storage-class", message));
+        let is_class = |what: &Provided| matches!(what, Provided::Object { kind, .. } if *kind == STORAGE_CLASS);
+        if let Some(provision) = self.needs.plan.provisions.iter().find(|provision| is_class(&provision.what)) {
+            finding.severity = Severity::Warning;
+            finding.evidence.push(format!("{} makes a class, which may become the default", provision.by));
+        }
+        Ok(finding.fix(format!(
+            "Set storageClassName, add a PersistentVolume that fits, or choose a default with `{command}`."
+        )))
+    }
+
+    fn no_class(&self, name: &str) -> Finding {
+        let cause = Needed { kind: &STORAGE_CLASS, namespace: None, name }.cause();
+        let message = format!("{} needs StorageClass {name}, which does not exist", self.claim.title());
+        self.about_classes(Finding::error(ID, cause, message))
+            .fix("Create the class, or set storageClassName to one that exists.")
+    }
+
+    fn about_classes(&self, mut finding: Finding) -> Finding {
+        let names = self.class_names();
+        let names = if names.is_empty() { "none".into() } else { text::list_some(names, 8) };
+        if self.may_create("storage.k8s.io", "storageclasses") {
+            finding.severity = Severity::Warning;
+            finding.evidence.push("a pod of this install may create classes, and perhaps does".into());
+        }
+        finding.evidence([format!("classes in the cluster: {names}")])
+    }
+
+    fn class_names(&self) -> Vec<&str> {
+        self.state.list_known(&STORAGE_CLASS, None).into_iter().map(Json::name).collect()
+    }
+
+    fn no_volume(&self) -> Finding {
+        let claim = &self.claim.object;
+        let wanted = match claim["spec"]["volumeName"].non_empty() {
+            Some(name) => format!("PersistentVolume {name} cannot serve"),
+            None => "no free PersistentVolume fits".to_owned(),
+        };
+        // The claims of one template lack volumes for one reason.
+        let place = &self.claim.place;
+        let cause = format!("volume/{}/{}/{}", claim.namespace().unwrap_or_default(), place.kind, place.name);
+        Finding::error(
+            ID,
+            cause,
+            format!("{wanted} {}, and no provisioner will make a volume for it", self.claim.title()),
+        )
+        .fix(
+            "Add a PersistentVolume that fits in class, size, access mode and node, or use a class with a provisioner.",
+        )
+    }
+}

@@ -1,0 +1,142 @@
+//! Hands the free volumes to the claims that wait for one.
+
+use serde_json::Value;
+
+use super::ID;
+use super::claims::Claim;
+use super::provisioner::Waiting;
+use crate::checks::conflict::deletion_cause;
+use crate::checks::needs::Needs;
+use crate::facts::Known;
+use crate::finding::{Finding, Findings, Severity, Unchecked};
+use crate::json::Json;
+use crate::model::selector::NodeSelector;
+use crate::model::volume::{self, Misfit, Request, VOLUME};
+use crate::plan::Workload;
+use crate::text::{self, shell_word};
+
+pub fn check_waiting(needs: &Needs, waiting: &[Waiting], findings: &mut Findings) {
+    if waiting.is_empty() {
+        return;
+    }
+    let Some(volumes) = findings.known(ID, needs.plan.finished(needs.facts).list(&VOLUME, None)) else { return };
+    let verdicts: Vec<Vec<_>> =
+        waiting.iter().map(|claim| volumes.iter().map(|volume| verdict(needs, claim, volume)).collect()).collect();
+    let fitting: Vec<Vec<usize>> =
+        verdicts.iter().map(|row| (0..row.len()).filter(|&index| row[index] == Verdict::Fits).collect()).collect();
+    let mut holders = vec![None; volumes.len()];
+    for (index, claim) in waiting.iter().enumerate() {
+        if assign(index, &fitting, &mut holders, &mut vec![false; volumes.len()]) {
+            continue;
+        }
+        match &claim.shortage {
+            Ok(shortage) => {
+                let nearest = verdicts[index].iter().zip(&volumes).max_by_key(|(verdict, _)| *verdict);
+                findings.add(claim.claim.at_stake(needs, explain(shortage.clone(), claim, nearest)));
+            }
+            Err(unknown) => findings.skip(Unchecked::because(ID, unknown).at(claim.claim.place.clone())),
+        }
+    }
+}
+
+/// From the farthest miss to a fit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    NotNamed,
+    Misfit(Misfit),
+    OutOfReach,
+    Fits,
+}
+
+fn verdict(needs: &Needs, waiting: &Waiting, volume: &Value) -> Verdict {
+    let claim = &waiting.claim.object;
+    if claim["spec"]["volumeName"].non_empty().is_some_and(|name| name != volume.name()) {
+        return Verdict::NotNamed;
+    }
+    let request = Request { claim, class: &waiting.class };
+    match request.misfit(volume) {
+        Some(misfit) => Verdict::Misfit(misfit),
+        None if stranded_user(needs, waiting.claim, volume).is_ok_and(|user| user.is_some()) => Verdict::OutOfReach,
+        None => Verdict::Fits,
+    }
+}
+
+/// Finds the claim a volume, moving earlier claims to others where that frees one. So a shortage holds in any order.
+fn assign(claim: usize, fitting: &[Vec<usize>], holders: &mut [Option<usize>], tried: &mut [bool]) -> bool {
+    let free = fitting[claim].iter().copied().find(|&volume| holders[volume].is_none());
+    let found = free.or_else(|| {
+        fitting[claim].iter().copied().find(|&volume| {
+            !std::mem::replace(&mut tried[volume], true)
+                && holders[volume].is_some_and(|other| assign(other, fitting, holders, tried))
+        })
+    });
+    found.map(|volume| holders[volume] = Some(claim)).is_some()
+}
+
+fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(&Verdict, &&Value)>) -> Finding {
+    let claim = &waiting.claim.object;
+    let modes = text::list(claim["spec"]["accessModes"].texts());
+    finding.evidence.push(format!(
+        "claim {} asks for {} {modes}",
+        claim.name(),
+        volume::requested_size(claim).display("storage")
+    ));
+    let Some((verdict, volume)) = nearest else { return finding };
+    let miss = match verdict {
+        Verdict::NotNamed => return finding,
+        Verdict::Misfit(misfit) => misfit.to_string(),
+        Verdict::OutOfReach => format!(
+            "is on nodes where the pods cannot run: {}",
+            affinity(volume).map(|it| it.to_string()).unwrap_or_default()
+        ),
+        Verdict::Fits => "fits, but another claim of this install needs it".to_owned(),
+    };
+    if *verdict == Verdict::Misfit(Misfit::Phase("Released".into())) {
+        let command = format!(r#"kubectl patch pv {} -p '{{"spec":{{"claimRef":null}}}}'"#, shell_word(volume.name()));
+        finding.fix += &format!(" To reuse the released volume with its data, run `{command}`.");
+    }
+    finding.evidence([format!("the nearest, PersistentVolume {}, {miss}", volume.name())])
+}
+
+/// A claim that is bound already ties its pods to the volume's nodes.
+pub fn out_of_reach(needs: &Needs, claim: &Claim) -> Known<Option<Finding>> {
+    if claim.object.is_being_deleted() && !claim.users.is_empty() {
+        let message = format!("{} is being deleted, so no new pod can use it", claim.title());
+        let fix = "Stop the pods that still use it, wait until it is gone, then create it again.";
+        return Ok(Some(claim.at_stake(needs, Finding::error(ID, deletion_cause(&claim.object), message).fix(fix))));
+    }
+    let name = claim.object["spec"]["volumeName"].text();
+    let Some(volume) = needs.facts.get(&VOLUME, None, name)? else { return Ok(None) };
+    let (Some(user), Some(affinity)) = (stranded_user(needs, claim, volume)?, affinity(volume)) else {
+        return Ok(None);
+    };
+    // A zone with no node today may get one from an autoscaler. A disk inside a node will not come back.
+    let is_certain = ["local", "hostPath"].iter().any(|source| volume["spec"][source].is_object())
+        || needs.facts.nodes()?.iter().any(|node| affinity.matches(node));
+    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let message = format!(
+        "{} cannot run on any node that reaches PersistentVolume {name} of claim {}",
+        user.title(),
+        claim.object.name()
+    );
+    let finding = Finding::new(ID, severity, claim.cause(), message)
+        .evidence([format!("the volume needs a node with {affinity}")])
+        .fix("Let the pods run on such a node, or move the data to a new claim.");
+    Ok(Some(claim.at_stake(needs, finding)))
+}
+
+fn affinity(volume: &Value) -> Option<NodeSelector> {
+    NodeSelector::of(&volume["spec"]["nodeAffinity"]["required"])
+}
+
+/// A user of the claim that has nodes to run on, but none that reaches the volume.
+fn stranded_user<'a>(needs: &Needs, claim: &Claim<'a>, volume: &Value) -> Known<Option<&'a Workload>> {
+    let Some(affinity) = affinity(volume) else { return Ok(None) };
+    for user in &claim.users {
+        let nodes = needs.nodes_for(user)?;
+        if !nodes.is_empty() && !nodes.iter().any(|node| affinity.matches(node)) {
+            return Ok(Some(user));
+        }
+    }
+    Ok(None)
+}

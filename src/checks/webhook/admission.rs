@@ -1,0 +1,241 @@
+//! Admission webhooks that fail closed, and the objects and pods of the install that they catch.
+
+use serde_json::{Value, json};
+
+use super::backend::{self, Outage, Repair};
+use super::{ID, refused};
+use crate::checks::needs::Edition;
+use crate::checks::needs::{Needs, namespace_cause};
+use crate::facts::{Known, Reason, Unknown};
+use crate::finding::{Finding, Findings, Place, Severity};
+use crate::json::Json;
+use crate::model::change;
+use crate::model::selector::Selector;
+use crate::model::webhook::{GROUP, Request, fails_closed};
+use crate::object::Kind;
+use crate::plan::workloads::Controller;
+use crate::plan::{self, Phase, State, Step, Workload};
+use crate::text::shell_word;
+
+const CONFIGURATIONS: [Kind; 2] =
+    [Kind::fixed(GROUP, "MutatingWebhookConfiguration"), Kind::fixed(GROUP, "ValidatingWebhookConfiguration")];
+
+pub fn check(needs: &Needs, findings: &mut Findings) {
+    let workloads = needs.workloads().filter(|workload| workload.controller != Controller::Pod);
+    let made: Vec<_> = workloads.map(|workload| (workload, made_for(workload))).collect();
+    for kind in &CONFIGURATIONS {
+        let live = findings.known(ID, needs.facts.list(kind, None));
+        if live.is_none() {
+            findings.found.extend(needs.plan.steps.iter().filter_map(|step| refused::of_step(needs, step, None)));
+            findings.found.extend(made.iter().filter_map(|(workload, _)| refused::of_workload(needs, workload, None)));
+        }
+        for configuration in needs.editions(kind, None, live.unwrap_or_default()) {
+            for webhook in configuration.object["webhooks"].items().iter().filter(|webhook| fails_closed(webhook)) {
+                let hook = Hook { needs, configuration: &configuration, webhook };
+                let on_objects = needs.plan.steps.iter().map(|step| hook.on_step(step));
+                let on_pods = made.iter().map(|(workload, objects)| hook.on_workload(workload, objects));
+                for fault in on_objects.chain(on_pods) {
+                    let fault = findings.known(ID, fault).flatten();
+                    findings.found.extend(fault);
+                }
+            }
+        }
+    }
+}
+
+pub fn cause(webhook: &str) -> String {
+    format!("webhook/{webhook}")
+}
+
+/// What controllers create for a workload, each with its plural.
+fn made_for(workload: &Workload) -> Vec<(Value, &'static str)> {
+    let written = &workload.template["metadata"];
+    let metadata = json!({
+        "generateName": format!("{}-", workload.name), "namespace": workload.namespace,
+        "labels": written["labels"], "annotations": written["annotations"],
+    });
+    let mut made =
+        vec![(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": workload.spec()}), "pods")];
+    match workload.controller {
+        Controller::Deployment => {
+            made.push((json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": metadata}), "replicasets"))
+        }
+        Controller::CronJob => {
+            made.push((json!({"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata}), "jobs"))
+        }
+        _ => {}
+    }
+    made.extend(
+        plan::claims::from_templates(workload).into_iter().take(1).map(|(claim, _)| (claim, "persistentvolumeclaims")),
+    );
+    made
+}
+
+struct Hook<'a> {
+    needs: &'a Needs<'a>,
+    configuration: &'a Edition<'a>,
+    webhook: &'a Value,
+}
+
+impl<'a> Hook<'a> {
+    fn on_step(&self, step: &Step) -> Known<Option<Finding>> {
+        let Needs { plan, facts, .. } = *self.needs;
+        let Some(resource) = step.resource().filter(|_| self.configuration.in_force.contains(&step.index)) else {
+            return Ok(None);
+        };
+        let object = &step.object.body;
+        let create = Request { object, old_object: None, plural: &resource.plural, namespace: object.namespace() };
+        let may_catch =
+            [create, Request { old_object: Some(object), ..create }].iter().any(|it| it.is_selected_by(self.webhook));
+        let Some(outage) = self.outage_if(may_catch)? else {
+            return Ok(self
+                .is_asked(may_catch)
+                .then(|| refused::of_step(self.needs, step, Some(self.webhook)))
+                .flatten());
+        };
+
+        let is_new = step.phase == Phase::ReleaseRecord
+            || plan.install.installer.is_helm() && step.is_deleted_on("before-hook-creation");
+        let old_object = if is_new { None } else { facts.counterpart(object)? };
+        let caught = self.catches(Request { old_object, ..create }, plan.before(step, facts))?;
+        let Some(mut severity) = outage.severity_at(self.needs, step).filter(|_| caught) else { return Ok(None) };
+        let mut finding = self.report(&outage, &describe(step));
+        if step.phase == Phase::ReleaseRecord {
+            severity = severity.min(plan.installer_fault_severity());
+        } else if old_object.is_some_and(|live| !change::differs(object, live)) && !plan.is_server_side(facts) {
+            severity = Severity::Warning;
+            finding.evidence.push(format!("{} looks unchanged, in which case it is not sent", describe(step)));
+        }
+        if step.is_from_input() {
+            finding.objects.insert(0, Place::of(&step.object));
+        }
+        Ok(Some(Finding { severity, ..finding }.follows_from(namespace_cause(object.namespace().unwrap_or_default()))))
+    }
+
+    fn on_workload(&self, workload: &Workload, made: &[(Value, &str)]) -> Known<Option<Finding>> {
+        let (plan, state) = (self.needs.plan, self.needs.state_for(workload));
+        let step = &plan.steps[workload.step];
+        let requests = made.iter().map(|(object, plural)| Request {
+            object,
+            old_object: None,
+            plural,
+            namespace: Some(&workload.namespace),
+        });
+        let selected: Vec<_> = requests.filter(|request| request.is_selected_by(self.webhook)).collect();
+        let may_catch = !selected.is_empty() && self.configuration.in_force.contains(&step.awaited_after);
+        let Some(outage) = self.outage_if(may_catch)? else {
+            return Ok(self
+                .is_asked(may_catch)
+                .then(|| refused::of_workload(self.needs, workload, Some(self.webhook)))
+                .flatten());
+        };
+        let is_backend = matches!(outage.repair, Repair::By(backend) if std::ptr::eq(backend, workload));
+        // Controllers try again until the backend is up.
+        if !is_backend && matches!(outage.repair, Repair::By(backend) if backend.step < step.awaited_after) {
+            return Ok(None);
+        }
+        let verdicts: Known<Vec<bool>> = selected.iter().map(|request| self.catches(*request, state)).collect();
+        let Some(caught) = verdicts?.iter().position(|caught| *caught) else { return Ok(None) };
+        let mut finding = self.report(&outage, &format!("the {} of {}", selected[caught].plural, workload.title()));
+        if is_backend {
+            finding.message =
+                format!("webhook {} blocks its own backend, {}, from starting", self.name(), workload.title());
+            finding.fix =
+                "Exempt the backend with a namespaceSelector or an objectSelector, or set failurePolicy: Ignore."
+                    .into();
+        }
+        if self.configuration.sent_by.is_some_and(|sent| sent.index > step.index) && self.configuration.live.is_none() {
+            finding.severity = Severity::Warning;
+            finding
+                .evidence
+                .push(format!("the webhook is sent after {}, whose first pods may get ahead of it", workload.title()));
+        } else if matches!(outage.repair, Repair::Perhaps) {
+            finding.severity = Severity::Warning;
+        }
+        finding.objects.insert(0, Place::of(&workload.object));
+        Ok(Some(self.needs.at_stake(workload, finding)))
+    }
+
+    /// Whether a dry run calls this very webhook. One with a ready backend can still fail, as on an expired certificate.
+    fn is_asked(&self, may_catch: bool) -> bool {
+        let Edition { object, live, .. } = *self.configuration;
+        may_catch && live.is_some_and(|live| !change::differs(&object["webhooks"], &live["webhooks"]))
+    }
+
+    /// The backend is looked up only for a webhook that the install concerns.
+    fn outage_if(&self, may_catch: bool) -> Known<Option<Outage<'a>>> {
+        let client = &self.webhook["clientConfig"];
+        let is_callable = self.needs.facts.target.can_send && self.is_asked(true);
+        if may_catch && client["url"].is_string() && !is_callable {
+            let message = format!("webhook {} has a URL, so only a dry run shows whether it answers", self.name());
+            return Err(Unknown::new(
+                Reason::NotRequested,
+                message,
+                "Run against a cluster that has it, as the installer.",
+            ));
+        }
+        if may_catch { backend::outage(self.needs, client) } else { Ok(None) }
+    }
+
+    fn catches(&self, request: Request, state: State) -> Known<bool> {
+        if !request.is_selected_by(self.webhook) {
+            return Ok(false);
+        }
+        if let Some(selector) =
+            Selector::of(&self.webhook["namespaceSelector"]).filter(|selector| !selector.0.is_empty())
+        {
+            let is_selected = match request.namespace {
+                Some(namespace) => selector.matches(&state.namespace_labels(namespace)?),
+                None if Kind::NAMESPACE.matches(request.object) => selector.matches(&own_labels(request.object)),
+                None => true,
+            };
+            if !is_selected {
+                return Ok(false);
+            }
+        }
+        request.meets_conditions(self.webhook).map_err(|error| {
+            let message =
+                format!("webhook {} has no backend, and a match condition cannot be judged: {error}", self.name());
+            Unknown::new(Reason::NotModelled, message, "Bring its backend up, or remove it.")
+        })
+    }
+
+    fn report(&self, outage: &Outage, caught: &str) -> Finding {
+        let Edition { object: configuration, sent_by, .. } = *self.configuration;
+        let way_out = match sent_by {
+            Some(_) => "Or correct the webhook's clientConfig.".to_owned(),
+            None => {
+                let command = format!(
+                    "kubectl delete {} {}",
+                    configuration.kind().to_lowercase(),
+                    shell_word(configuration.name())
+                );
+                format!("If it is left over from something that was removed, run `{command}`.")
+            }
+        };
+        Finding::error(
+            ID,
+            cause(self.name()),
+            format!("webhook {} refuses {caught}: {}", self.name(), outage.describe()),
+        )
+        .evidence([format!("{} {} has it with failurePolicy: Fail", configuration.kind(), configuration.name())])
+        .fix(outage.advice(self.needs.plan.install.installer, &way_out))
+        .at(sent_by.map_or_else(|| Place::in_cluster(configuration), |step| Place::of(&step.object)))
+    }
+
+    fn name(&self) -> &str {
+        self.webhook["name"].text()
+    }
+}
+
+pub fn describe(step: &Step) -> String {
+    match step.phase {
+        Phase::ReleaseRecord => "Helm's release record".to_owned(),
+        _ => format!("{} {}", step.object.kind(), step.object.name()),
+    }
+}
+
+fn own_labels(namespace: &Value) -> Value {
+    let name = ("kubernetes.io/metadata.name", Value::from(namespace.name()));
+    namespace.labels().entries().map(|(key, value)| (key, value.clone())).chain([name]).collect()
+}

@@ -1,0 +1,136 @@
+//! Whether anything answers behind a webhook's `clientConfig`, now or later in the install.
+
+use serde_json::Value;
+
+use crate::checks::needs::{Needed, Needs};
+use crate::facts::{Known, List};
+use crate::finding::Severity;
+use crate::install::Installer;
+use crate::json::Json;
+use crate::model::change;
+use crate::model::selector::Selector;
+use crate::object::Kind;
+use crate::plan::{Step, Workload};
+use crate::text::shell_word;
+
+const ENDPOINT_SLICE: Kind = Kind::fixed("discovery.k8s.io", "EndpointSlice");
+
+/// A Service that does not answer today.
+pub struct Outage<'a> {
+    pub namespace: &'a str,
+    pub name: &'a str,
+    /// Completes "its Service ...".
+    pub problem: String,
+    pub repair: Repair<'a>,
+}
+
+pub enum Repair<'a> {
+    None,
+    /// This install starts pods behind the Service.
+    By(&'a Workload),
+    /// An operator may start them.
+    Perhaps,
+}
+
+/// `None` where the backend is ready, or is no Service: only a call can tell then.
+pub fn outage<'a>(needs: &Needs<'a>, client: &'a Value) -> Known<Option<Outage<'a>>> {
+    let (Some(namespace), Some(name)) =
+        (client["service"]["namespace"].non_empty(), client["service"]["name"].non_empty())
+    else {
+        return Ok(None);
+    };
+    let Needs { plan, facts, .. } = *needs;
+    let needed = Needed { kind: &Kind::SERVICE, namespace: Some(namespace), name };
+    if plan.earlier.iter().any(|object| needed.is(&**object)) {
+        return Ok(None);
+    }
+    let slices = facts.select(List::new(&ENDPOINT_SLICE, Some(namespace)).label("kubernetes.io/service-name", name));
+    let port = client["service"]["port"].as_u64().unwrap_or(443);
+    let has_port = |service: &Value| service["spec"]["ports"].items().iter().any(|it| it["port"] == port);
+    let live = facts.get(&Kind::SERVICE, Some(namespace), name)?;
+    let service = plan.finished(facts).get(&Kind::SERVICE, Some(namespace), name)?;
+    let problem = match service {
+        Some(service) if service["spec"]["type"] == "ExternalName" => return Ok(None),
+        Some(service) if !has_port(service) => {
+            return Ok(Some(Outage { namespace, name, problem: format!("has no port {port}"), repair: Repair::None }));
+        }
+        Some(_) if live.is_some() && has_ready_endpoint(slices?) => return Ok(None),
+        Some(_) => "has no ready endpoint",
+        None => "does not exist",
+    };
+    let repair = match service.and_then(|service| backing_workload(needs, service)) {
+        Some(workload) => Repair::By(workload),
+        None if needs.is_provided(needed) || plan.opaque_predecessor().is_some() => Repair::Perhaps,
+        None => Repair::None,
+    };
+    Ok(Some(Outage { namespace, name, problem: problem.to_owned(), repair }))
+}
+
+fn has_ready_endpoint(slices: &[Value]) -> bool {
+    slices.iter().flat_map(|slice| slice["endpoints"].items()).any(|endpoint| endpoint["conditions"]["ready"] != false)
+}
+
+fn backing_workload<'a>(needs: &Needs<'a>, service: &Value) -> Option<&'a Workload> {
+    let selector = Selector::of_labels(&service["spec"]["selector"]);
+    let is_behind = |workload: &&Workload| {
+        !selector.0.is_empty()
+            && service.namespace() == Some(&workload.namespace)
+            && selector.matches(workload.template.labels())
+    };
+    let workload = needs.workloads().find(is_behind)?;
+    // Applying a broken backend again, just as it is, mends nothing.
+    let is_the_same = |object: &Value| {
+        needs
+            .facts
+            .counterpart(object)
+            .ok()
+            .flatten()
+            .is_some_and(|live| !change::differs(&object["spec"], &live["spec"]))
+    };
+    (!is_the_same(&workload.object.body) || !is_the_same(service)).then_some(workload)
+}
+
+impl Outage<'_> {
+    /// How it goes for an object that the installer sends once, at this step. `None` if the backend is up by then.
+    pub fn severity_at(&self, needs: &Needs, step: &Step) -> Option<Severity> {
+        let plan = needs.plan;
+        let backend = match self.repair {
+            Repair::None => return Some(Severity::Error),
+            Repair::Perhaps => return Some(Severity::Warning),
+            Repair::By(workload) => &plan.steps[workload.step],
+        };
+        if backend.awaited_after <= step.index {
+            return None;
+        }
+        // A Job in between takes time, and often is there to wait for the webhook. Argo CD tries again.
+        let has_time =
+            plan.steps[..step.index].iter().skip(backend.index).any(|between| between.awaited_after <= step.index);
+        let is_retried = plan.install.installer == Installer::ArgoCd && backend.index < step.awaited_after;
+        Some(if has_time || is_retried { Severity::Warning } else { plan.installer_fault_severity() })
+    }
+
+    pub fn describe(&self) -> String {
+        match self.repair {
+            Repair::By(workload) => format!("its backend, {}, is not ready by then", workload.title()),
+            _ => format!("its Service {}/{} {}", self.namespace, self.name, self.problem),
+        }
+    }
+
+    pub fn advice(&self, installer: Installer, way_out: &str) -> String {
+        match (&self.repair, installer) {
+            (Repair::By(_), Installer::ArgoCd) => "Put these objects in a later sync wave than the backend.".to_owned(),
+            (Repair::By(_), Installer::Helm3 | Installer::Helm4) => {
+                "Move these objects to a second release, or make them post-install hooks and install with --wait."
+                    .to_owned()
+            }
+            (Repair::By(workload), _) => {
+                format!("Apply these objects in a second step, once {} is ready.", workload.title())
+            }
+            _ => format!(
+                "Bring the backend up (`kubectl describe service {} -n {}`). {way_out}",
+                shell_word(self.name),
+                shell_word(self.namespace)
+            ),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Conversion webhooks, which the API server calls to store a custom resource sent in another version.
+
+use super::{ID, backend};
+use crate::checks::needs::Needs;
+use crate::dry_run::Reason;
+use crate::facts::Known;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::{Served, Step};
+use crate::text::shell_word;
+
+pub fn check(needs: &Needs, findings: &mut Findings) {
+    for step in &needs.plan.steps {
+        let fault = findings.known(ID, fault(needs, step)).flatten();
+        findings.found.extend(fault);
+    }
+}
+
+fn cause(kind: &Kind) -> String {
+    format!("conversion/{kind}")
+}
+
+fn fault(needs: &Needs, step: &Step) -> Known<Option<Finding>> {
+    let Needs { plan, facts, .. } = *needs;
+    let Some(resource) = step.resource().filter(|resource| resource.group.contains('.')) else { return Ok(None) };
+    let (kind, name) = (Kind::of(&*step.object), format!("{}.{}", resource.plural, resource.group));
+    let state = plan.before(step, facts);
+    // CRDs are large, and one that serves a single version hardly ever converts.
+    let serves_one = matches!(step.served, Served::Now(_)) && facts.discovery()?.versions_of(&kind).count() < 2;
+    if serves_one && state.sent_object(&Kind::CRD, None, &name).is_none() {
+        return Ok(None);
+    }
+    // The server's word holds only while the install leaves the CRD alone.
+    let refused =
+        || state.sent_object(&Kind::CRD, None, &name).is_none().then(|| refused(needs, step, &name)).flatten();
+    let crd = match state.get(&Kind::CRD, None, &name) {
+        Ok(Some(crd)) if crd["spec"]["conversion"]["strategy"] == "Webhook" => crd,
+        Ok(_) => return Ok(None),
+        Err(unknown) => return refused().map(Some).ok_or(unknown),
+    };
+    let storage = crd["spec"]["versions"].items().iter().find(|version| version["storage"].is_true());
+    let Some(storage) = storage.map(|version| version["name"].text()).filter(|storage| *storage != resource.version)
+    else {
+        return Ok(refused());
+    };
+    let Some(outage) = backend::outage(needs, &crd["spec"]["conversion"]["webhook"]["clientConfig"])? else {
+        return Ok(refused());
+    };
+    let message = format!(
+        "the conversion webhook of {name} cannot turn {} into {storage}: {}",
+        resource.version,
+        outage.describe()
+    );
+    let way_out = format!(
+        "Or write the objects in {storage}, which needs no conversion; see `kubectl get crd {} -o yaml`.",
+        shell_word(&name)
+    );
+    Ok(outage.severity_at(needs, step).map(|severity| {
+        Finding::new(ID, severity, cause(&kind), message)
+            .fix(outage.advice(plan.install.installer, &way_out))
+            .places([Place::of(&step.object), Place::in_cluster(crd)])
+    }))
+}
+
+fn refused(needs: &Needs, step: &Step, crd: &str) -> Option<Finding> {
+    let refusal = needs.refusal(step).filter(|refusal| refusal.reason == Reason::ConversionWebhookDown)?;
+    let finding = Finding::error(ID, cause(&Kind::of(&*step.object)), format!("the conversion webhook of {crd} fails"))
+        .evidence([refusal.message])
+        .fix(format!(
+            "Repair its backend or certificate, which `kubectl get crd {} -o yaml` names under spec.conversion.",
+            shell_word(crd)
+        ));
+    Some(finding.at(Place::of(&step.object)))
+}

@@ -1,0 +1,46 @@
+//! Failed webhook calls that only a dry run shows: the backend looks ready, or we may not look at it.
+
+use serde_json::Value;
+
+use super::ID;
+use super::admission::{cause, describe};
+use crate::checks::needs::Needs;
+use crate::dry_run::{Reason, Refusal};
+use crate::finding::{Finding, Place, Severity};
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::{Step, Workload};
+
+/// With a `webhook`, only its own failure counts.
+pub fn of_step(needs: &Needs, step: &Step, webhook: Option<&Value>) -> Option<Finding> {
+    let finding = report(needs.refusal(step)?, &describe(step), webhook)?;
+    Some(match step.is_from_input() {
+        true => finding.at(Place::of(&step.object)),
+        false => Finding { severity: needs.plan.installer_fault_severity(), ..finding },
+    })
+}
+
+pub fn of_workload(needs: &Needs, workload: &Workload, webhook: Option<&Value>) -> Option<Finding> {
+    let mut finding = report(needs.pod_refusal(workload)?, &format!("the pods of {}", workload.title()), webhook)?;
+    let service = webhook.map_or(&Value::Null, |webhook| &webhook["clientConfig"]["service"]);
+    if needs
+        .state_for(workload)
+        .sent_object(&Kind::SERVICE, service["namespace"].as_str(), service["name"].text())
+        .is_some()
+    {
+        finding.severity = Severity::Warning;
+        finding.evidence.push("the install brings its backend, and may mend it".into());
+    }
+    Some(needs.at_stake(workload, finding.at(Place::of(&workload.object))))
+}
+
+fn report(refusal: Refusal, caught: &str, webhook: Option<&Value>) -> Option<Finding> {
+    let Reason::WebhookDown(name) = &refusal.reason else { return None };
+    let fix = "Repair its backend or certificate, or remove it if it is left over. \
+               `kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations` lists them.";
+    webhook.is_none_or(|webhook| webhook["name"] == *name).then(|| {
+        Finding::error(ID, cause(name), format!("webhook {name} refuses {caught}: the call to it fails"))
+            .evidence([&refusal.message])
+            .fix(fix)
+    })
+}
