@@ -43,18 +43,30 @@ struct Refused<'a> {
 
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let mut groups: BTreeMap<(&str, Severity), Vec<Refused<'_>>> = BTreeMap::new();
-    for workload in &plan.workloads {
+    for workload in plan.workloads.iter().filter(|it| it.implied.as_ref().is_none_or(|it| !it.escapes_pod_security)) {
         match judge(plan, facts, workload) {
             Ok(Some(refused)) => {
-                let severity = if dry_run::makes_pods(facts, workload) { Severity::Error } else { Severity::Warning };
-                groups.entry((&workload.namespace, severity)).or_default().push(refused);
+                groups.entry((&workload.namespace, severity(plan, facts, workload))).or_default().push(refused)
             }
             Ok(None) => {}
             Err(unknown) => findings.skip(Unchecked::because(CheckId::PodSecurity, &unknown)),
         }
     }
     for ((namespace, severity), refused) in groups {
-        findings.add(finding(namespace, severity, &refused));
+        let mut finding = finding(namespace, severity, &refused);
+        if let Some(implied) = &refused[0].workload.implied {
+            let fix = finding.fix.clone();
+            finding = implied.citation.cite(finding).fix(fix);
+        }
+        findings.add(finding);
+    }
+}
+
+fn severity(plan: &Plan, facts: &Facts, workload: &Workload) -> Severity {
+    match &workload.implied {
+        Some(implied) if !implied.nodes_are_guessed => implied.citation.severity,
+        None if dry_run::makes_pods(plan, facts, workload) => Severity::Error,
+        _ => Severity::Warning,
     }
 }
 

@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::patch;
 use crate::facts::Facts;
 use crate::json::Json;
-use crate::model::landing::Landing;
-use crate::model::pod_defaults;
-use crate::plan::Workload;
+use crate::model::{pod_defaults, rollout};
 use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Workload};
 
 /// As long as a controller's hash, so that names and labels get their true length.
 const HASH: &str = "bcdfghjklm";
@@ -56,28 +54,26 @@ pub fn first_pod(workload: &Workload) -> Value {
 }
 
 /// Whether the install makes the controller create a pod. Admission never looks at pods that already run.
-pub fn makes_pods(facts: &Facts, workload: &Workload) -> bool {
+pub fn makes_pods(plan: &Plan, facts: &Facts, workload: &Workload) -> bool {
     let is_daemon_set = workload.controller == Controller::DaemonSet;
     let has_no_node = || {
-        let landing = Landing::of_template(workload.spec(), true, None);
+        let landing = workload.landing(plan, facts);
         facts.nodes().is_ok_and(|nodes| !nodes.iter().any(|node| landing.allows(node)))
     };
+    let is_immutable = matches!(workload.controller, Controller::Pod | Controller::Job);
     let runs_already = |live: &Value| {
         let (status, template) = (&live["status"], workload.field.read(live));
         let has_all_pods = match workload.controller {
-            Controller::Pod => true,
+            Controller::Pod | Controller::Job | Controller::Custom => !plan.steps[workload.step].is_hook(),
             Controller::DaemonSet => {
                 status["updatedNumberScheduled"].as_u64() >= status["desiredNumberScheduled"].as_u64().or(Some(1))
             }
             _ => status["updatedReplicas"].as_u64() >= Some(workload.replicas as u64),
         };
-        has_all_pods && patch::three_way(&workload.template, &workload.template, template, true).is_empty()
+        has_all_pods && (is_immutable || rollout::is_unchanged(&workload.template, template))
     };
-    let is_idle = workload.replicas == 0 || workload.object.body["spec"]["suspend"].is_true();
-    workload.implied.is_some()
-        || !(is_idle
-            || is_daemon_set && has_no_node()
-            || matches!(facts.counterpart(&*workload.object), Ok(Some(live)) if runs_already(live)))
+    let is_running = matches!(facts.counterpart(&*workload.object), Ok(Some(live)) if runs_already(live));
+    !(workload.replicas == 0 || is_running || is_daemon_set && has_no_node())
 }
 
 fn stateful_labels(name: &str) -> Value {

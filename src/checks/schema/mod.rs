@@ -24,7 +24,11 @@ pub const CHECK: Check =
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let steps = plan.steps.iter().filter(|step| step.is_from_input() && step.served != Served::No);
     let trials: Vec<_> = steps.map(|step| (step, dry_run::of_step(plan, facts, step))).collect();
-    let templates = plan.workloads.iter().filter(|it| it.implied.is_none() && it.controller != Controller::Pod);
+    // An operator completes the template of a custom resource, so a fault in it says nothing.
+    let templates = plan
+        .workloads
+        .iter()
+        .filter(|it| it.implied.is_none() && !matches!(it.controller, Controller::Pod | Controller::Custom));
     let pods: Vec<_> = templates.map(|workload| (workload, dry_run::of_pod(plan, facts, workload))).collect();
     if facts.is_waiting() {
         return;
@@ -39,7 +43,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         }
     }
     for (workload, trial) in pods.into_iter().filter(|(workload, _)| !invalid.contains(&workload.step)) {
-        judge_pod(facts, workload, &trial, findings);
+        judge_pod(plan, facts, workload, &trial, findings);
     }
 }
 
@@ -142,7 +146,7 @@ fn dropped_fields(warnings: &[String]) -> Vec<Fault> {
 }
 
 /// The server checks less of a template than of the pods that are made from it.
-fn judge_pod(facts: &Facts, workload: &Workload, trial: &Known<Trial<'_>>, findings: &mut Findings) {
+fn judge_pod(plan: &Plan, facts: &Facts, workload: &Workload, trial: &Known<Trial<'_>>, findings: &mut Findings) {
     let faults = match trial.as_ref().map(|trial| &trial.verdict) {
         Ok(Verdict::Refused(refusal)) if refusal.reason == Reason::Invalid => refusal.faults.clone(),
         Ok(Verdict::Refused(_)) | Err(_) if workload.controller == Controller::StatefulSet => {
@@ -150,9 +154,7 @@ fn judge_pod(facts: &Facts, workload: &Workload, trial: &Known<Trial<'_>>, findi
         }
         _ => return,
     };
-    // Only the template of a built-in controller goes to its pods unchanged.
-    let is_certain = workload.controller != Controller::Custom && dry_run::makes_pods(facts, workload);
-    let severity = if is_certain { Severity::Error } else { Severity::Warning };
+    let severity = if dry_run::makes_pods(plan, facts, workload) { Severity::Error } else { Severity::Warning };
     let in_template =
         |fault: &Fault| -> Field { workload.field.join(&locate::field(&workload.template, &fault.field)) };
     let place = |fault: &Fault| Place::at(&workload.object, &in_template(fault));

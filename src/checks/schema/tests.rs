@@ -1,1 +1,97 @@
+use std::sync::Arc;
 
+use crate::checks::CheckId;
+use crate::cluster::built_in::schema_document;
+use crate::install::Installer;
+use crate::testing::{Outcome, Scenario};
+
+const TYPO: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, dta: {}}";
+const CRD: &str = "
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: gears.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Gear, plural: gears}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {teeth: TEETH}}}}]
+";
+
+fn run(mut scenario: Scenario) -> Outcome {
+    for api_version in ["v1", "apps/v1", "apiextensions.k8s.io/v1"] {
+        scenario.store.schemas.insert(api_version.to_owned(), Arc::new(schema_document(34, api_version)));
+    }
+    scenario.run(&[CheckId::Schema])
+}
+
+fn gear_with_crd(teeth: &str) -> String {
+    format!(
+        "{}---\n{{apiVersion: example.com/v1, kind: Gear, metadata: {{name: a}}, teeth: 2}}",
+        CRD.replace("TEETH", teeth)
+    )
+}
+
+#[test]
+fn an_unknown_field_fails_only_the_installers_that_refuse_it() {
+    let with = |installer, is_guessed| {
+        run(Scenario::new(TYPO)
+            .with(|install| (install.installer, install.installer_is_guessed) = (installer, is_guessed)))
+    };
+    with(Installer::Kubectl, false).assert_error(&["dta", "did you mean data?"]);
+    with(Installer::Helm4, false).assert_error(&["dta"]);
+    with(Installer::Helm3, false).assert_warning(&["dta", "drops"]);
+    with(Installer::Helm4, true).assert_warning(&["dta", "--installer"]);
+}
+
+#[test]
+fn one_bad_value_in_many_objects_is_one_finding() {
+    let object = |name| {
+        format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}, labels: {{chart: 1+a}}}}}}\n---\n")
+    };
+    let outcome = run(Scenario::new(&["a", "b", "c"].map(object).concat()));
+    assert_eq!(outcome.assert_error(&["1+a"]).objects.len(), 3);
+}
+
+#[test]
+fn a_resource_is_held_to_the_crd_as_it_will_be() {
+    let (strict, loose) = ("{type: integer, minimum: 3}", "{type: integer}");
+    let upgrade = |old: &str, new| run(Scenario::new(&gear_with_crd(new)).cluster(&CRD.replace("TEETH", old)));
+    upgrade(loose, strict).assert_error(&["teeth", "at least 3"]);
+    upgrade(strict, loose).assert_clean();
+}
+
+#[test]
+fn a_rule_that_cannot_be_evaluated_is_unchecked() {
+    let teeth = "{type: integer, x-kubernetes-validations: [{rule: self.isPrime()}]}";
+    run(Scenario::new(&gear_with_crd(teeth))).assert_unchecked(&["isPrime"]);
+}
+
+#[test]
+fn a_manifest_for_an_object_that_exists_may_be_partial() {
+    let partial = "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {selector: {app: a}}}";
+    run(Scenario::new(partial)).assert_error(&["spec.ports"]);
+    run(Scenario::new(partial)
+        .cluster("{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: 80}]}}"))
+    .assert_clean();
+}
+
+#[test]
+fn the_copy_of_client_side_apply_counts_as_go_escapes_it() {
+    let config = |text: &str| {
+        format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}, data: {{a: '{}'}}}}", text.repeat(50_000))
+    };
+    run(Scenario::new(&config("a"))).assert_clean();
+    run(Scenario::new(&config("<"))).assert_error(&["--server-side"]);
+    run(Scenario::new(&config("<")).with(|install| install.options.server_side = Some(true))).assert_clean();
+}
+
+#[test]
+fn apply_needs_a_name() {
+    run(Scenario::new("{apiVersion: v1, kind: ConfigMap, metadata: {generateName: a-}}"))
+        .assert_error(&["generateName"]);
+}
+
+#[test]
+fn a_missing_schema_is_unchecked() {
+    Scenario::new(TYPO).run(&[CheckId::Schema]).assert_unchecked(&["schemas of v1"]);
+}
