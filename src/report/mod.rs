@@ -15,6 +15,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::cluster::built_in;
 use crate::facts::{Reason, Target};
 use crate::finding::{Finding, Findings, Severity, Unchecked};
 use crate::install::Install;
@@ -72,7 +73,7 @@ impl Report {
         let (server_version, identity) = driver.settle(|facts| {
             (facts.version().ok().map(ToString::to_string), facts.identity().ok().map(|user| user.username.clone()))
         });
-        let Findings { found, unchecked } = findings.merged();
+        let Findings { found, unchecked } = built_in::with_one_note(&driver.target, findings).merged();
         let target = driver.target.clone();
         Self { target, server_version, identity, installs, findings: found, unchecked, ignored: Vec::new() }
     }

@@ -7,4 +7,7 @@ pub mod harness;
 
 mod formats;
 mod lab;
+mod offline;
 mod plugins;
+mod pod_security;
+mod validity;

@@ -39,7 +39,8 @@ fn a_field_is_known_from_the_version_that_added_it() {
 
 #[test]
 fn an_api_is_served_until_its_removal() {
-    let budget = "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {minAvailable: 1}}";
+    let budget =
+        "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {minAvailable: 1}}";
     check("1.24", budget).assert_no_errors();
     check("1.25", budget).assert_error("api-version", &["policy/v1"]);
 }
@@ -78,9 +79,16 @@ fn the_bare_cluster_serves_what_a_real_one_serves() {
     let version = lab.kubectl(&["version", "-o", "json"]).exits(0).json()["serverVersion"]["gitVersion"].clone();
     let resources = lab.kubectl(&["api-resources", "--no-headers"]).succeeds();
     let manifests = resources.lines().map(|line| {
-        let [kind, _, api_version] = line.split_whitespace().rev().take(3).collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [kind, _, api_version] = line.split_whitespace().rev().take(3).collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         format!("---\n{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: a}}}}\n")
     });
     let report = check(version.as_str().unwrap(), &manifests.collect::<String>());
-    assert!(resources.lines().count() > 50 && report.findings("kind").is_empty() && report.findings("api-version").is_empty(), "{report}");
+    assert!(
+        resources.lines().count() > 50
+            && report.findings("kind").is_empty()
+            && report.findings("api-version").is_empty(),
+        "{report}"
+    );
 }

@@ -41,7 +41,8 @@ fn change(rng: &mut Rng) -> (&'static str, Value) {
     let container = pick(rng, CONTAINERS);
     let either = pick(rng, [POD, container]);
     let context = |place, context: Value| (place, json!({"securityContext": context}));
-    let profile = pick(rng, [json!({"type": "Unconfined"}), json!({"type": "Localhost", "localhostProfile": "a"}), Value::Null]);
+    let profile =
+        pick(rng, [json!({"type": "Unconfined"}), json!({"type": "Localhost", "localhostProfile": "a"}), Value::Null]);
     let mostly = rng.u8(..4) > 0;
     match rng.u8(..17) {
         0 => (POD, json!({pick(rng, ["hostNetwork", "hostPID", "hostIPC"]): mostly})),
@@ -49,18 +50,27 @@ fn change(rng: &mut Rng) -> (&'static str, Value) {
         2 => context(container, json!({"privileged": mostly, "allowPrivilegeEscalation": null})),
         3 => (POD, json!({"hostNetwork": true, "securityContext": {"windowsOptions": {"hostProcess": mostly}}})),
         4 => context(container, json!({"procMount": if mostly { "Unmasked" } else { "Default" }})),
-        5 => context(container, json!({"capabilities": {"add": [pick(rng, ["NET_ADMIN", "chown", "CHOWN", "NET_BIND_SERVICE"])]}})),
+        5 => context(
+            container,
+            json!({"capabilities": {"add": [pick(rng, ["NET_ADMIN", "chown", "CHOWN", "NET_BIND_SERVICE"])]}}),
+        ),
         6 => context(container, json!({"capabilities": {"drop": [pick(rng, ["all", "NET_RAW", "ALL"])]}})),
         7 => (POD, json!({"volumes": [volume(rng)]})),
         8 => (CONTAINERS[0], handler(rng, if mostly { "10.0.0.1" } else { "" })),
         9 => context(either, json!({"appArmorProfile": if mostly { json!({"type": "Unconfined"}) } else { profile }})),
         10 => {
-            let (option, value) = pick(rng, [("type", "spc_t"), ("type", "container_engine_t"), ("user", "a"), ("role", "a"), ("level", "s0")]);
+            let (option, value) = pick(
+                rng,
+                [("type", "spc_t"), ("type", "container_engine_t"), ("user", "a"), ("role", "a"), ("level", "s0")],
+            );
             context(either, json!({"seLinuxOptions": {option: value}}))
         }
         11 | 12 => context(either, json!({"seccompProfile": profile})),
         13 => {
-            let name = pick(rng, ["kernel.msgmax", "net.core.somaxconn", "kernel.sem", "net.ipv4.tcp_rmem", "net.ipv4.tcp_syncookies"]);
+            let name = pick(
+                rng,
+                ["kernel.msgmax", "net.core.somaxconn", "kernel.sem", "net.ipv4.tcp_rmem", "net.ipv4.tcp_syncookies"],
+            );
             context(POD, json!({"sysctls": [{"name": name, "value": "1"}]}))
         }
         14 => context(container, json!({"allowPrivilegeEscalation": pick(rng, [json!(true), Value::Null])})),
@@ -71,14 +81,16 @@ fn change(rng: &mut Rng) -> (&'static str, Value) {
 
 fn volume(rng: &mut Rng) -> Value {
     let host_path = ("hostPath", json!({"path": "/a"}));
-    let others = [("nfs", json!({"server": "a", "path": "/a"})), ("emptyDir", json!({})), ("csi", json!({"driver": "a"}))];
+    let others =
+        [("nfs", json!({"server": "a", "path": "/a"})), ("emptyDir", json!({})), ("csi", json!({"driver": "a"}))];
     let (source, settings) = if rng.u8(..3) > 0 { host_path } else { pick(rng, others) };
     json!({"name": "v", source: settings})
 }
 
 fn handler(rng: &mut Rng, host: &str) -> Value {
     let handler = json!({pick(rng, ["httpGet", "tcpSocket"]): {"host": host, "port": 80}});
-    let (probe, hook) = (pick(rng, ["livenessProbe", "readinessProbe", "startupProbe"]), pick(rng, ["postStart", "preStop"]));
+    let (probe, hook) =
+        (pick(rng, ["livenessProbe", "readinessProbe", "startupProbe"]), pick(rng, ["postStart", "preStop"]));
     if rng.bool() { json!({probe: handler}) } else { json!({"lifecycle": {hook: handler}}) }
 }
 
@@ -116,7 +128,9 @@ fn is_valid(pod: &Value) -> bool {
 fn refusals(stderr: &str, controls: &[&'static str]) -> BTreeMap<String, BTreeSet<&'static str>> {
     let refusal = |line: &str| {
         let (who, why) = line.split_once("\" is forbidden: violates PodSecurity").unwrap_or_else(|| panic!("{line}"));
-        let named = controls.iter().filter(|control| [": ", "), "].iter().any(|before| why.contains(&format!("{before}{control} ("))));
+        let named = controls
+            .iter()
+            .filter(|control| [": ", "), "].iter().any(|before| why.contains(&format!("{before}{control} ("))));
         (who.rsplit('"').next().unwrap().to_owned(), named.copied().collect())
     };
     stderr.lines().filter(|line| !line.starts_with("Warning")).map(refusal).collect()
@@ -132,13 +146,15 @@ fn local_verdicts_equal_the_servers(level: &str, own_controls: &[&'static str]) 
     lab.kubectl(&["label", "namespace", &namespace, &format!("pod-security.kubernetes.io/enforce={level}")]).succeeds();
 
     let controls = [&BOTH_LEVELS, own_controls].concat();
-    let server = lab.kubectl(&["create", "--dry-run=server", "--validate=false", "-n", &namespace, "-f", &file]).output();
+    let server =
+        lab.kubectl(&["create", "--dry-run=server", "--validate=false", "-n", &namespace, "-f", &file]).output();
     let refused = refusals(&server.stderr, &controls);
     let report = precheck(&["check", &file, "-n", &namespace, "--read-only"]).on(&lab).report();
 
     let errors = report.findings("pod-security");
     let objects = errors.iter().flat_map(|error| error["objects"].as_array().unwrap());
-    let predicted: BTreeSet<&str> = objects.filter(|object| object["kind"] == "Pod").map(|pod| pod["name"].as_str().unwrap()).collect();
+    let predicted: BTreeSet<&str> =
+        objects.filter(|object| object["kind"] == "Pod").map(|pod| pod["name"].as_str().unwrap()).collect();
     for pod in &pods {
         let name = pod["metadata"]["name"].as_str().unwrap();
         assert_eq!(predicted.contains(name), refused.contains_key(name), "{:?}: {pod}", refused.get(name));

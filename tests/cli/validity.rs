@@ -48,7 +48,8 @@ fn admission_has_the_same_verdicts_with_and_without_dry_runs() {
     lab.apply(&namespace, &std::fs::read_to_string("testdata/validity/guards.yaml").unwrap());
     let has_usage = || !lab.get(&["resourcequota", "few", "-n", &namespace])["status"]["used"].is_null();
     wait_until("the quota is counted", has_usage);
-    let [live, local] = [&[][..], &["--read-only"]].map(|mode| precheck(&["check", GUARDED, "-n", &namespace]).args(mode).on(&lab).report());
+    let [live, local] = [&[][..], &["--read-only"]]
+        .map(|mode| precheck(&["check", GUARDED, "-n", &namespace]).args(mode).on(&lab).report());
     for (check, name) in [
         ("schema", "too-few-teeth"),
         ("pod-security", "on-the-host"),
@@ -65,7 +66,11 @@ fn admission_has_the_same_verdicts_with_and_without_dry_runs() {
 #[ignore = "needs the lab"]
 fn a_finding_has_the_line_of_the_field_that_the_server_names() {
     let lab = Lab::take();
-    let pod = |last: &str| format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n  - {{name: a, image: a}}\n  - name: b\n    image: a\n    {last}\n");
+    let pod = |last: &str| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n  - {{name: a, image: a}}\n  - name: b\n    image: a\n    {last}\n"
+        )
+    };
     for last in ["imagePullPolicy: always", "comand: [a]", "workingDir: 1"] {
         for apply in ["--server-side=true", "--server-side=false"] {
             let report = precheck(&["check", "-", apply]).stdin(pod(last)).on(&lab).report();
@@ -91,7 +96,8 @@ fn each_helm_fails_exactly_where_it_is_predicted_to() {
         let folder = Folder::new();
         let chart = folder.chart("app", &template);
         for (helm, works) in Tool::HELMS.into_iter().zip(works_in_3_and_4) {
-            let report = precheck(&["check", &chart, "--release", "app", "-n", &namespace]).tool(helm).on(&lab).report();
+            let report =
+                precheck(&["check", &chart, "--release", "app", "-n", &namespace]).tool(helm).on(&lab).report();
             let install = lab.run(helm, &["install", "app", &chart, "-n", &namespace]).output();
             assert_eq!(install.code == Some(0), works, "{helm:?}: {install}");
             assert_eq!(report.errors().is_empty(), works, "{helm:?}: {report}");
@@ -105,13 +111,19 @@ fn each_helm_fails_exactly_where_it_is_predicted_to() {
 fn only_reads_reviews_and_dry_runs_are_sent() {
     let lab = Lab::take();
     let namespace = lab.unique_name();
-    let install = format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: {namespace}}}}}\n{}", std::fs::read_to_string(VALID).unwrap());
-    let requests = |flags: &[&str]| lab.audit(|| precheck(&["check", "-", "-n", &namespace]).args(flags).stdin(install.clone()).on(&lab).report()).1;
+    let install = format!(
+        "{{apiVersion: v1, kind: Namespace, metadata: {{name: {namespace}}}}}\n{}",
+        std::fs::read_to_string(VALID).unwrap()
+    );
+    let requests = |flags: &[&str]| {
+        lab.audit(|| precheck(&["check", "-", "-n", &namespace]).args(flags).stdin(install.clone()).on(&lab).report()).1
+    };
 
     for installer in [&[][..], &["--server-side"], &["--release", "app", "--create-namespace"]] {
         let sent = requests(installer);
         assert!(!sent.iter().any(|request| request.is_write()), "{sent:#?}");
-        let in_stand_in: Vec<_> = sent.iter().filter(|it| it.is_dry_run() && it.uri.contains("/namespaces/default/")).collect();
+        let in_stand_in: Vec<_> =
+            sent.iter().filter(|it| it.is_dry_run() && it.uri.contains("/namespaces/default/")).collect();
         assert_mentions(&format!("{in_stand_in:?}"), &["/pods?", "/services?"]);
         assert!(in_stand_in.iter().all(|it| it.verb == "create" && !it.uri.contains("/secrets")), "{in_stand_in:#?}");
     }

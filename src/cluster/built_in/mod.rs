@@ -5,6 +5,7 @@ mod served;
 #[cfg(test)]
 mod tests;
 
+use std::mem::take;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
@@ -15,7 +16,9 @@ pub use served::has_group;
 
 use super::Backend;
 use super::store::Store;
+use crate::checks::CheckId;
 use crate::facts::{Answer, Discovery, Known, Query, Reason, ServerVersion, Source, Target, Unknown};
+use crate::finding::{Findings, Unchecked};
 
 const OLDEST_MINOR: u32 = 16;
 
@@ -61,7 +64,21 @@ impl Backend for BuiltIn {
 /// One wording for every gap, so that the report has one note.
 pub fn only_a_cluster_knows() -> Unknown {
     let message = "there is no cluster, so its nodes, namespaces, Secrets, policies and other API groups are unknown";
-    Unknown::new(Reason::NotRequested, message, "Run against the cluster, or with --snapshot.")
+    Unknown::new(Reason::NotRequested, message, "Run against the cluster or a --snapshot of it. Give other groups' CRDs with --crds.")
+}
+
+/// Folds the notes of every check that missed the cluster into one, which lists the objects of unknown kinds.
+pub fn with_one_note(target: &Target, mut findings: Findings) -> Findings {
+    let gap = only_a_cluster_knows();
+    let misses_cluster = |note: &Unchecked| match note.check {
+        CheckId::Input | CheckId::Schema => note.message == gap.message,
+        _ => note.reason == Reason::NotRequested,
+    };
+    for note in findings.unchecked.iter_mut().filter(|note| target.source == Source::BuiltIn && misses_cluster(note)) {
+        let objects = if note.check == CheckId::Kind { take(&mut note.objects) } else { Vec::new() };
+        *note = Unchecked { objects, installs: take(&mut note.installs), ..Unchecked::because(CheckId::Kind, &gap) };
+    }
+    findings
 }
 
 fn parse_version(text: &str) -> anyhow::Result<(ServerVersion, u32)> {
