@@ -64,7 +64,11 @@ impl Backend for BuiltIn {
 /// One wording for every gap, so that the report has one note.
 pub fn only_a_cluster_knows() -> Unknown {
     let message = "there is no cluster, so its nodes, namespaces, Secrets, policies and other API groups are unknown";
-    Unknown::new(Reason::NotRequested, message, "Run against the cluster or a --snapshot of it. Give other groups' CRDs with --crds.")
+    Unknown::new(
+        Reason::NotRequested,
+        message,
+        "Run against the cluster or a --snapshot of it. Give other groups' CRDs with --crds.",
+    )
 }
 
 /// Folds the notes of every check that missed the cluster into one, which lists the objects of unknown kinds.

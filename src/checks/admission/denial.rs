@@ -1,0 +1,148 @@
+//! What the server denied in a dry run, and whether it will deny the real thing.
+
+use serde_json::Value;
+
+use super::{Subject, policy};
+use crate::checks::CheckId;
+use crate::dry_run::{self, Reason, Refusal, StandIn, Trial, Verdict};
+use crate::facts;
+use crate::finding::{Findings, Unchecked};
+use crate::json::Json;
+use crate::model::selector::Selector;
+use crate::model::webhook::GROUP;
+use crate::object::Kind;
+use crate::text;
+
+const VALIDATING: Kind = Kind::fixed(GROUP, "ValidatingWebhookConfiguration");
+const MUTATING: Kind = Kind::fixed(GROUP, "MutatingWebhookConfiguration");
+
+pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
+    match &subject.trial {
+        Ok(trial) => {
+            if let Verdict::Refused(refusal) = &trial.verdict {
+                report(subject, trial, refusal, findings);
+            }
+            if !trial.is_in_own_namespace() {
+                note_unasked_webhooks(subject, Some(dry_run::stand_in_namespace(subject.facts)), findings);
+            }
+        }
+        Err(unknown) if subject.workload.is_some() || unknown.reason == facts::Reason::NotRequested => {
+            findings.skip(Unchecked::because(CheckId::Admission, unknown));
+        }
+        Err(_) => note_unasked_webhooks(subject, None, findings),
+    }
+}
+
+fn report(subject: &Subject<'_>, trial: &Trial<'_>, refusal: &Refusal, findings: &mut Findings) {
+    let (denier, inspect) = match &refusal.reason {
+        // In a stand-in namespace other bindings may apply, so the policies are evaluated here instead.
+        Reason::Policy(_) if !trial.is_in_own_namespace() => return,
+        Reason::Policy(name) => (format!("policy {name}"), policy::inspect(name)),
+        Reason::WebhookDenied(name) => {
+            (format!("webhook {name}"), "kubectl get validatingwebhookconfigurations".to_owned())
+        }
+        Reason::SecurityContextConstraints => ("every security constraint".to_owned(), "kubectl get scc".to_owned()),
+        Reason::Other => ("the API server".to_owned(), "kubectl apply --dry-run=server".to_owned()),
+        _ => return,
+    };
+    if let Some(doubt) = doubt(subject, trial, refusal) {
+        return findings.skip(subject.unchecked(format!("{denier} refused a dry run, but {doubt}")));
+    }
+    let is_certain = trial.is_in_own_namespace();
+    let cause = match refusal.reason {
+        Reason::Other => format!("admission/{}", subject.title()),
+        _ => format!("admission/{denier}"),
+    };
+    let place = if is_certain { "" } else { " in a stand-in for the namespace that the install creates" };
+    let finding =
+        subject.refused(is_certain, cause, format!("{denier} refuses {}{place}: {}", subject.title(), reason(refusal)));
+    let fix = format!(
+        "Change the manifest as the refusal says, or ask the cluster's administrators for an exemption. See: {inspect}"
+    );
+    findings.add(finding.fix(fix).evidence([format!("{}: {}", subject.title(), refusal.message)]));
+}
+
+fn reason(refusal: &Refusal) -> String {
+    let after = |marker| refusal.message.split_once(marker).map(|(_, reason)| reason);
+    let reason = after("denied the request:").or(after("denied request:")).unwrap_or(&refusal.message);
+    reason.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Why the real request may fare better.
+fn doubt(subject: &Subject<'_>, trial: &Trial<'_>, refusal: &Refusal) -> Option<&'static str> {
+    let grounds = match &refusal.reason {
+        Reason::Policy(name) => format!("{} {}", reason(refusal), policy::expressions(subject, name)),
+        _ => reason(refusal),
+    };
+    let is_named = |stand_in: &StandIn| stand_in.is_named_in(&grounds);
+    if subject.workload.is_some() && depends_on_user(subject, refusal, &grounds) {
+        Some("the verdict depends on who asks, and a controller will ask")
+    } else if trial.stand_ins.iter().any(is_named) || awaits_earlier_step(subject, &grounds) {
+        Some("the verdict may depend on an object that the install has yet to create")
+    } else if is_lifted_by_install(subject, &refusal.reason) {
+        Some("the install changes the rule, or what it applies to")
+    } else {
+        None
+    }
+}
+
+fn depends_on_user(subject: &Subject<'_>, refusal: &Refusal, grounds: &str) -> bool {
+    let names_user = |user: &facts::Identity| !user.username.is_empty() && grounds.contains(&user.username);
+    refusal.reason == Reason::SecurityContextConstraints
+        || ["userInfo", "authorizer"].iter().any(|word| grounds.contains(word))
+        || subject.facts.identity().is_ok_and(names_user)
+}
+
+fn awaits_earlier_step(subject: &Subject<'_>, grounds: &str) -> bool {
+    if !["not found", "not exist", "no params found", "NotFound"].iter().any(|words| grounds.contains(words)) {
+        return false;
+    }
+    let steps = subject.plan.steps.iter().filter(|step| step.index != subject.step.index).map(|step| &step.object);
+    let mut others = steps.chain(&subject.plan.earlier);
+    others.any(|other| grounds.contains(other.name()) || grounds.contains(other.kind()))
+}
+
+fn is_lifted_by_install(subject: &Subject<'_>, reason: &Reason) -> bool {
+    match reason {
+        Reason::Policy(name) => policy::is_lifted_by_install(subject, name),
+        Reason::WebhookDenied(name) => {
+            let configurations = [VALIDATING, MUTATING].map(|kind| subject.state.list(&kind, None));
+            let [Ok(validating), Ok(mutating)] = configurations else { return false };
+            let mut webhooks = validating.into_iter().chain(mutating).flat_map(|it| it["webhooks"].items());
+            !webhooks.any(|webhook| webhook["name"] == *name && selects_namespace(subject, webhook))
+        }
+        _ => false,
+    }
+}
+
+pub fn selects_namespace(subject: &Subject<'_>, matcher: &Value) -> bool {
+    let selector = Selector::of(&matcher["namespaceSelector"]).unwrap_or_default();
+    selector.0.is_empty() || subject.namespace_labels().ok().flatten().is_none_or(|labels| selector.matches(&labels))
+}
+
+/// Webhooks that will judge the real request, and saw no dry run of it.
+fn note_unasked_webhooks(subject: &Subject<'_>, stand_in: Option<&str>, findings: &mut Findings) {
+    let Some(configurations) = findings.known(CheckId::Admission, subject.facts.list(&VALIDATING, None)) else {
+        return;
+    };
+    let tried_in = stand_in.and_then(|namespace| subject.state.namespace_labels(namespace).ok());
+    let was_asked = |webhook: &Value| {
+        tried_in
+            .as_ref()
+            .is_some_and(|labels| Selector::of(&webhook["namespaceSelector"]).unwrap_or_default().matches(labels))
+    };
+    let webhooks = configurations.iter().flat_map(|configuration| configuration["webhooks"].items());
+    let unasked = webhooks.filter(|webhook| {
+        subject.request(&subject.object).is_selected_by(webhook)
+            && selects_namespace(subject, webhook)
+            && !was_asked(webhook)
+    });
+    let names: Vec<&str> = unasked.map(|webhook| webhook["name"].text()).collect();
+    if !names.is_empty() {
+        let message = format!(
+            "webhook {} cannot be asked about objects whose namespace or kind is still to come",
+            text::list(names)
+        );
+        findings.skip(subject.unchecked(message));
+    }
+}

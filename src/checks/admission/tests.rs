@@ -1,0 +1,65 @@
+use crate::checks::CheckId;
+use crate::testing::{Outcome, Scenario};
+
+const DEPLOYMENT: &str = "
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec: {replicas: 3, template: {spec: {containers: [{name: main, resources: {requests: {cpu: 2}}}]}}}
+";
+
+fn policy(spec: &str, binding: &str) -> String {
+    let rule = "{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}";
+    let head = "apiVersion: admissionregistration.k8s.io/v1, metadata: {name: few}, kind: ValidatingAdmissionPolicy";
+    format!(
+        "{{{head}, spec: {{matchConstraints: {{resourceRules: [{rule}]}}, {spec}}}}}\n---\n\
+         {{{head}Binding, spec: {{policyName: few, {binding}}}}}"
+    )
+}
+
+fn limit_range(bounds: &str) -> String {
+    format!("{{apiVersion: v1, kind: LimitRange, metadata: {{name: bounds}}, spec: {{limits: [{bounds}]}}}}")
+}
+
+fn run(install: &str, cluster: &str) -> Outcome {
+    Scenario::new(install).cluster(cluster).run(&[CheckId::Admission])
+}
+
+#[test]
+fn a_policy_is_evaluated_where_its_binding_denies() {
+    let few = "variables: [{name: count, expression: object.spec.replicas}], validations: [{expression: variables.count < 3, message: too many}]";
+    let bound = |binding| run(DEPLOYMENT, &policy(few, binding));
+    bound("validationActions: [Deny]").assert_warning(&["policy few", "too many"]);
+    bound("validationActions: [Warn]").assert_clean();
+    bound("validationActions: [Deny], matchResources: {namespaceSelector: {matchLabels: {a: b}}}").assert_clean();
+}
+
+#[test]
+fn a_policy_on_the_user_is_unchecked() {
+    let admins = "validations: [{expression: \"request.userInfo.username == 'admin'\"}]";
+    run(DEPLOYMENT, &policy(admins, "validationActions: [Deny]")).assert_unchecked(&["policy few", "userInfo"]);
+}
+
+#[test]
+fn a_limit_range_judges_the_pod_with_its_defaults() {
+    run(DEPLOYMENT, &limit_range("{type: Container, default: {cpu: 1}}"))
+        .assert_error(&["bounds", "default limit of 1"]);
+    run(DEPLOYMENT, &limit_range("{type: Container, default: {cpu: 2}}")).assert_clean();
+    run(DEPLOYMENT, &limit_range("{type: Pod, max: {cpu: 4}}")).assert_error(&["per Pod", "none"]);
+}
+
+#[test]
+fn a_limit_range_after_the_workload_may_come_too_late() {
+    let range = limit_range("{type: Container, min: {cpu: 3}}");
+    run(&format!("{range}\n---{DEPLOYMENT}"), "").assert_error(&["minimum"]);
+    run(&format!("{DEPLOYMENT}---\n{range}"), "").assert_warning(&["minimum"]);
+}
+
+#[test]
+fn a_limit_range_bounds_the_claims_of_a_stateful_set() {
+    let set = "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, \
+        spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: 2Gi}}}}]}}";
+    let with_max = |max| run(set, &limit_range(&format!("{{type: PersistentVolumeClaim, max: {{storage: {max}}}}}")));
+    with_max("1Gi").assert_error(&["claim data", "1Gi"]);
+    with_max("2Gi").assert_clean();
+}
