@@ -144,6 +144,23 @@ providers:
   - {name: kustomize, groups: [kustomize.config.k8s.io], isTool: true}
   - {name: kubeadm, groups: [kubeadm.k8s.io], isTool: true}
   - {name: kind, groups: [kind.x-k8s.io], isTool: true}
+  - name: a Kubernetes component
+    groups: [apiserver.config.k8s.io, audit.k8s.io, kubelet.config.k8s.io, kubeproxy.config.k8s.io, kubescheduler.config.k8s.io]
+    isTool: true
+  - {name: Backstage, groups: [backstage.io], isTool: true}
+  - {name: Chainsaw, groups: [chainsaw.kyverno.io], isTool: true}
+  - {name: Cloud Deploy, groups: [deploy.cloud.google.com], isTool: true}
+  - {name: ctlptl, groups: [ctlptl.dev], isTool: true}
+  - {name: eksctl, groups: [eksctl.io], isTool: true}
+  - {name: k0sctl, groups: [k0sctl.k0sproject.io], isTool: true}
+  - {name: k3d, groups: [k3d.io], isTool: true}
+  - {name: kOps, groups: [kops.k8s.io], isTool: true}
+  - {name: kpt, groups: [kpt.dev], isTool: true}
+  - {name: krew, groups: [krew.googlecontainertools.github.com], isTool: true}
+  - {name: KUTTL, groups: [kuttl.dev], isTool: true}
+  - {name: Skaffold, groups: [skaffold], isTool: true}
+  - {name: the Crossplane CLI, groups: [meta.pkg.crossplane.io], isTool: true}
+  - {name: the Kyverno CLI, groups: [cli.kyverno.io], isTool: true}
 
 # Versions that Kubernetes 1.<minor> stopped serving, from the lifecycle markers in kubernetes/api.
 # With no `kinds`, all kinds of that version.

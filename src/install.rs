@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::finding::Findings;
+use crate::json::Json;
 use crate::object::Object;
 use crate::rules::catalog::Catalog;
 
@@ -23,6 +24,8 @@ pub struct Install {
     pub options: Options,
     /// Present when we rendered a chart, absent for manifests that came rendered.
     pub chart: Option<Chart>,
+    /// The object of Flux or Argo CD that asks for it. A controller then installs it, with rights of its own.
+    pub declared_by: Option<Arc<Object>>,
     /// Installs that have finished when this one starts, earliest first, with those that they follow.
     pub after: Vec<Arc<Install>>,
     /// Its objects could not be had, so what it would provide is unknown.
@@ -49,6 +52,7 @@ impl Install {
             namespace_is_explicit: false,
             options: Options::default(),
             chart: None,
+            declared_by: None,
             after: Vec::new(),
             is_opaque: false,
             placeholders: BTreeSet::new(),
@@ -56,7 +60,17 @@ impl Install {
             rules: Catalog::built_in(),
         }
     }
+
+    /// Whether an Argo CD sync option, such as `Replace=true`, is set on the object or on its whole Application.
+    pub fn has_sync_option(&self, object: &Object, option: &str) -> bool {
+        let own = object.annotation("argocd.argoproj.io/sync-options").unwrap_or_default().split(',').map(str::trim);
+        let shared = self.declared_by.iter().flat_map(|it| it.body["spec"]["syncPolicy"]["syncOptions"].texts());
+        self.installer == Installer::ArgoCd && own.chain(shared).any(|set| set == option)
+    }
 }
+
+/// The sync option that lets Argo CD go on although a kind is not served yet.
+pub const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Installer {

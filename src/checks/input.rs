@@ -5,8 +5,8 @@ use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place};
 use crate::install::Installer;
 use crate::json::Json;
-use crate::object::Field;
-use crate::plan::Plan;
+use crate::object::{Field, Kind, Object};
+use crate::plan::{Plan, Step};
 
 pub const CHECK: Check =
     Check { id: CheckId::Input, summary: "The input can be read and rendered", manual: include_str!("input.md"), run };
@@ -14,6 +14,7 @@ pub const CHECK: Check =
 fn run(plan: &Plan, _: &Facts, findings: &mut Findings) {
     findings.extend(plan.install.problems.clone());
     findings.found.extend(other_namespace_than_the_flag(plan));
+    findings.found.extend(no_namespace_under_flux(plan));
 }
 
 /// Helm only fills blanks with `-n`; kubectl also holds it against every object.
@@ -30,6 +31,24 @@ fn other_namespace_than_the_flag(plan: &Plan) -> Option<Finding> {
         .places(strays.iter().map(|object| Place::at(object, &Field::of(&["metadata", "namespace"]))))
         .fix("Leave out -n, or take metadata.namespace out of these objects.");
     (!strays.is_empty()).then_some(finding)
+}
+
+/// Flux has no default namespace. A guess does not count: kubectl would fill the blanks.
+fn no_namespace_under_flux(plan: &Plan) -> Option<Finding> {
+    let install = &plan.install;
+    if install.installer != Installer::Flux || install.installer_is_guessed || install.namespace_is_explicit {
+        return None;
+    }
+    let is_namespaced = |object: &Object| {
+        let served = plan.steps_of(&Kind::of(object)).find_map(Step::resource);
+        served.map_or(object.group().ends_with(".toolkit.fluxcd.io"), |resource| resource.namespaced)
+    };
+    let homeless: Vec<_> = install.objects.iter().filter(|it| it.namespace().is_none() && is_namespaced(it)).collect();
+    let message = format!("Flux refuses namespaced objects with no namespace, and {} sets none", install.id);
+    let finding = Finding::error(CheckId::Input, format!("no-namespace/{}", install.id), message)
+        .places(homeless.iter().map(|object| Place::at(object, &Field::of(&["metadata"]))))
+        .fix("Set `targetNamespace` in the Flux Kustomization, or `metadata.namespace` in each object.");
+    (!homeless.is_empty()).then_some(finding)
 }
 
 #[cfg(test)]

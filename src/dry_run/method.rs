@@ -25,9 +25,9 @@ impl Method {
     pub fn of(plan: &Plan, facts: &Facts, step: &Step) -> Self {
         let install = &plan.install;
         let server_side = match install.installer {
-            Installer::ArgoCd if has_sync_option(step, "Replace=true") => return Self::Create,
-            Installer::ArgoCd if has_sync_option(step, "ServerSideApply=false") => false,
-            Installer::ArgoCd if has_sync_option(step, "ServerSideApply=true") => true,
+            Installer::ArgoCd if install.has_sync_option(&step.object, "Replace=true") => return Self::Create,
+            Installer::ArgoCd if install.has_sync_option(&step.object, "ServerSideApply=false") => false,
+            Installer::ArgoCd if install.has_sync_option(&step.object, "ServerSideApply=true") => true,
             _ => plan.is_server_side(facts),
         };
         match server_side {
@@ -152,17 +152,15 @@ pub fn outlives_its_name(plan: &Plan, step: &Step) -> bool {
         }
         Installer::ArgoCd => {
             let is_hook = step.is_hook() || step.object.annotation("argocd.argoproj.io/hook").is_some();
-            is_hook || has_sync_option(step, "Replace=true") || has_sync_option(step, "Force=true")
+            is_hook
+                || plan.install.has_sync_option(&step.object, "Replace=true")
+                || plan.install.has_sync_option(&step.object, "Force=true")
         }
         Installer::Flux => step
             .object
             .annotation("kustomize.toolkit.fluxcd.io/force")
             .is_some_and(|it| it.eq_ignore_ascii_case("enabled")),
     }
-}
-
-fn has_sync_option(step: &Step, option: &str) -> bool {
-    step.object.annotation("argocd.argoproj.io/sync-options").is_some_and(|options| options.contains(option))
 }
 
 /// Clients know the merge keys of the kinds that are compiled into them.

@@ -93,14 +93,7 @@ impl Settings<'_> {
     }
 
     fn of_one(&self, candidate: &Candidate) -> Option<Recipe> {
-        let chart = |location| {
-            Source::Chart(ChartRecipe {
-                location,
-                values: self.request.values.clone(),
-                declared_at: None,
-                is_upgrade: false,
-            })
-        };
+        let chart = |location| Source::Chart(ChartRecipe::new(location, self.request.values.clone()));
         let path = &candidate.path;
         let (name, file, source) = match &candidate.content {
             Content::File(_) => return None,

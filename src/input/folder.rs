@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
@@ -16,6 +15,8 @@ use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Findings, Place, Unchecked};
 use crate::json::Json;
+use crate::object::Kind;
+use crate::rules::apis;
 
 pub const MANIFEST_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
@@ -143,13 +144,11 @@ fn classify(path: &Path, text: &str) -> Loose {
 }
 
 fn is_for_cluster(object: &Value) -> bool {
-    static TOOLS: LazyLock<Vec<String>> = LazyLock::new(|| {
-        serde_yaml::from_str(include_str!("../../rules/tool-files.yaml")).expect("a test reads the list")
-    });
     let has_content = ["metadata", "spec", "data"].iter().any(|key| object[key].is_object());
     let has_api = object.api_version() == "v1" || object.api_version().contains('/') || object["metadata"].is_object();
+    let is_for_tool = apis::provider_of(&Kind::of(object)).is_some_and(|provider| provider.is_tool);
     let is_local = object.annotation("config.kubernetes.io/local-config") == Some("true");
-    has_content && has_api && !is_local && !TOOLS.iter().any(|tool| object.api_version().starts_with(tool))
+    has_content && has_api && !is_local && !is_for_tool
 }
 
 fn chart_file(chart: &Path) -> Value {

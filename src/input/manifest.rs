@@ -1,14 +1,16 @@
 //! The objects in a text, each with its file and line.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde_json::Value;
 
+use super::recipe::Failure;
 use super::yaml::{self, Document, Lines, SyntaxError};
 use super::{file, paths};
 use crate::checks::CheckId;
+use crate::facts::Reason;
 use crate::finding::{Finding, Findings, Place};
 use crate::json::Json;
 use crate::object::{Field, FieldLines, Object, Origin, Segment};
@@ -22,6 +24,16 @@ pub struct Manifests {
 impl Manifests {
     pub fn read(path: &Path) -> std::io::Result<Self> {
         Ok(Self::parse(&paths::shown(path), &file::read(path)?))
+    }
+
+    pub fn read_all(files: &[PathBuf]) -> Result<Self, Failure> {
+        files.iter().try_fold(Self::default(), |mut all, path| {
+            let message = |error| format!("{} was not read: {error}", paths::shown(path));
+            all.extend(
+                Self::read(path).map_err(|error| Failure::lack(Reason::Unreachable, message(error), "Repair it."))?,
+            );
+            Ok(all)
+        })
     }
 
     pub fn parse(name: &str, text: &str) -> Self {

@@ -4,6 +4,7 @@ mod candidate;
 mod chart;
 pub mod file;
 mod folder;
+mod gitops;
 mod kustomize;
 mod manifest;
 mod paths;
@@ -20,6 +21,7 @@ use anyhow::{Result, ensure};
 use candidate::{Candidates, Settings};
 use chart::Helm;
 pub use chart::KeptValues;
+use gitops::Tree;
 use recipe::Renderer;
 pub use request::{Input, InputArgs, Request};
 pub use unresolved::excuse;
@@ -76,14 +78,11 @@ impl Loader<'_> {
         };
         let settings = Settings { request, blank, helm: self.renderer.helm };
         let candidates = Candidates::of(&request.inputs)?;
-        let mut installs = self.renderer.render(settings.recipes(&candidates.found))?;
-        installs.iter_mut().for_each(|install| settings.guess_installer(install));
+        let mut tree = Tree::new(&settings, &mut self.renderer);
+        let installs = tree.grow(candidates.found)?;
+        let skipped_files = candidates.skipped.iter().filter(|file| !tree.covers(&paths::identity(file))).count();
         problems.extend(candidates.problems);
-        Ok(Loaded {
-            installs: installs.into_iter().map(Arc::new).collect(),
-            skipped_files: candidates.skipped.len(),
-            problems,
-        })
+        Ok(Loaded { installs: installs.into_iter().map(Arc::new).collect(), skipped_files, problems })
     }
 
     /// The earlier installs are not checked, but what kept us from reading them is reported.

@@ -32,6 +32,12 @@ pub fn folder_of(file: &Path) -> PathBuf {
     tidy(&file.join(".."))
 }
 
+/// The path under `root`, if it exists and does not lead out of it.
+pub fn within(root: &Path, path: &str) -> Option<PathBuf> {
+    let path = tidy(&root.join(path.trim_start_matches('/')));
+    (path.exists() && identity(&path).starts_with(identity(root))).then_some(path)
+}
+
 /// The top of the Git work tree that holds the path.
 pub fn git_root(path: &Path) -> Option<PathBuf> {
     identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)

@@ -1,6 +1,7 @@
 //! An install whose objects are yet to be had, and the rendering of many side by side.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -8,11 +9,11 @@ use rayon::prelude::*;
 use super::chart::{self, ChartRecipe, Helm};
 use super::kustomize::{self, Build};
 use super::manifest::Manifests;
-use super::unresolved;
+use super::{paths, unresolved};
 use crate::checks::CheckId;
 use crate::facts::{Reason, Unknown};
 use crate::finding::{Finding, Place, Unchecked};
-use crate::install::{Install, Installer};
+use crate::install::Install;
 use crate::plan;
 use crate::run::Driver;
 
@@ -28,9 +29,24 @@ pub struct Recipe {
 
 pub enum Source {
     Manifests(Manifests),
+    Files(Vec<PathBuf>),
     Kustomization(Build),
     Chart(ChartRecipe),
+    Several(Vec<Source>),
     Unavailable(Failure),
+}
+
+impl Source {
+    /// The files and folders that rendering it reads, by their identity.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Files(files) => files.iter().map(|file| paths::identity(file)).collect(),
+            Self::Kustomization(build) => build.reach().paths.into_iter().collect(),
+            Self::Chart(chart) => chart.paths().map(paths::identity).collect(),
+            Self::Several(sources) => sources.iter().flat_map(Self::paths).collect(),
+            Self::Manifests(_) | Self::Unavailable(_) => Vec::new(),
+        }
+    }
 }
 
 /// Why an install has no objects.
@@ -89,13 +105,13 @@ impl Renderer<'_> {
     pub fn render(&mut self, mut recipes: Vec<Recipe>) -> Result<Vec<Install>> {
         self.mark_upgrades(&mut recipes);
         let capabilities = self.capabilities();
-        let (helm, may_fetch) = (self.helm, self.may_fetch);
-        recipes.into_par_iter().with_max_len(1).map(|recipe| render(recipe, helm, &capabilities, may_fetch)).collect()
+        let tools = Tools { helm: self.helm, capabilities: &capabilities, may_fetch: self.may_fetch };
+        recipes.into_par_iter().with_max_len(1).map(|recipe| tools.render(recipe)).collect()
     }
 
     fn mark_upgrades(&mut self, recipes: &mut [Recipe]) {
         let upgrades = self.driver.settle_each(recipes, |Recipe { install, source, .. }, facts| {
-            let is_helm_chart = matches!(source, Source::Chart(_)) && install.installer != Installer::ArgoCd;
+            let is_helm_chart = matches!(source, Source::Chart(_)) && install.installer.is_helm();
             is_helm_chart
                 && install.release.iter().any(|release| plan::is_installed(facts, &install.namespace, release))
         });
@@ -107,29 +123,50 @@ impl Renderer<'_> {
     }
 }
 
-fn render(recipe: Recipe, helm: &Helm, capabilities: &Capabilities, may_fetch: bool) -> Result<Install> {
-    let Recipe { mut install, source, is_named, place } = recipe;
-    let rendered = match source {
-        Source::Manifests(manifests) => Ok(manifests),
-        Source::Kustomization(build) => kustomize::build(&build, &place, is_named || may_fetch),
-        Source::Chart(recipe) => {
-            chart::Render { recipe: &recipe, helm, capabilities, is_named, may_fetch }.run(&mut install)
+#[derive(Clone, Copy)]
+pub struct Tools<'a> {
+    pub helm: &'a Helm,
+    pub capabilities: &'a Capabilities,
+    pub may_fetch: bool,
+}
+
+impl Tools<'_> {
+    fn render(self, recipe: Recipe) -> Result<Install> {
+        let Recipe { mut install, source, is_named, place } = recipe;
+        self.add(source, &mut install, is_named, &place)?;
+        unresolved::open_encrypted(&mut install);
+        if !is_named && install.chart.is_none() {
+            unresolved::assume_variables(&mut install);
         }
-        Source::Unavailable(failure) => Err(failure),
-    };
-    install.is_opaque = rendered.is_err();
-    match rendered {
-        Ok(Manifests { objects, problems }) => {
-            install.objects = objects;
-            install.problems.extend(problems);
-            unresolved::open_encrypted(&mut install);
-        }
-        Err(Failure::Fault(finding)) if finding.objects.is_empty() => install.problems.add(finding.at(place)),
-        Err(Failure::Fault(finding)) => install.problems.add(*finding),
-        Err(Failure::Lack(lack)) if is_named && lack.reason == Reason::Unreachable => {
-            bail!("{}. {}", lack.message, lack.fix)
-        }
-        Err(Failure::Lack(lack)) => install.problems.skip(Unchecked::because(CheckId::Input, &lack).at(place)),
+        Ok(install)
     }
-    Ok(install)
+
+    fn add(self, source: Source, install: &mut Install, is_named: bool, place: &Place) -> Result<()> {
+        let rendered = match source {
+            Source::Manifests(manifests) => Ok(manifests),
+            Source::Files(files) => Manifests::read_all(&files),
+            Source::Kustomization(build) => kustomize::build(&build, place, is_named || self.may_fetch),
+            Source::Chart(recipe) => chart::Render { recipe: &recipe, tools: self, is_named }.run(install),
+            Source::Several(all) => return all.into_iter().try_for_each(|it| self.add(it, install, is_named, place)),
+            Source::Unavailable(failure) => Err(failure),
+        };
+        install.is_opaque |= rendered.is_err();
+        match rendered {
+            Ok(Manifests { objects, problems }) => {
+                install.objects.extend(objects);
+                install.problems.extend(problems);
+            }
+            Err(Failure::Fault(finding)) if finding.objects.is_empty() => {
+                install.problems.add(finding.at(place.clone()))
+            }
+            Err(Failure::Fault(finding)) => install.problems.add(*finding),
+            Err(Failure::Lack(lack)) if is_named && lack.reason == Reason::Unreachable => {
+                bail!("{}. {}", lack.message, lack.fix)
+            }
+            Err(Failure::Lack(lack)) => {
+                install.problems.skip(Unchecked::because(CheckId::Input, &lack).at(place.clone()))
+            }
+        }
+        Ok(())
+    }
 }

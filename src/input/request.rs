@@ -228,6 +228,7 @@ impl ChartArgs {
         }
         let piped = self.values.iter().any(|path| path == STDIN).then(read_stdin).transpose()?;
         Ok(Values {
+            in_chart: Vec::new(),
             files: self.values.clone(),
             piped,
             settings: self.settings(),

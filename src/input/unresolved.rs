@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use regex::Regex;
 use serde_json::Value;
 
@@ -13,6 +15,8 @@ use crate::json::Json;
 use crate::object::{Field, Kind, Object, Segment};
 
 const ENCRYPTED: &str = "ENC[";
+/// Takes the place of a Secret's encrypted value. It suits every type of Secret, even one that must hold JSON.
+const STAND_IN: &str = r#"{"encrypted":{}}"#;
 /// Where `${NAME}` is more likely meant for the container's shell.
 const SCRIPT_KEYS: [&str; 6] = ["command", "args", "value", "data", "stringData", "annotations"];
 
@@ -31,12 +35,15 @@ pub fn open_encrypted(install: &mut Install) {
     install.objects.retain(|object| !object.kind().starts_with(ENCRYPTED));
 }
 
-/// `{}` suits every type of Secret, even one that must hold JSON.
 fn stand_in_for_secret(secret: &mut Value) {
-    for (field, stand_in) in [("data", "e30="), ("stringData", "{}")] {
+    for (field, stand_in) in [("data", BASE64_STANDARD.encode(STAND_IN)), ("stringData", STAND_IN.to_owned())] {
         let values = secret.get_mut(field).and_then(Value::as_object_mut).into_iter().flat_map(|map| map.values_mut());
-        values.for_each(|value| *value = stand_in.into());
+        values.filter(|value| is_encrypted(value.text())).for_each(|value| *value = stand_in.as_str().into());
     }
+}
+
+pub fn is_encrypted(value: &str) -> bool {
+    value.starts_with(ENCRYPTED) || value == STAND_IN
 }
 
 /// Files that nobody named may be meant for `envsubst`, or for a Flux Kustomization that is switched off.

@@ -11,6 +11,7 @@ use self::absence::{Absence, Wanted};
 use super::{Check, CheckId};
 use crate::facts::{Discovery, Facts, Reason, Resource};
 use crate::finding::{Finding, Findings, Place, Unchecked};
+use crate::install::SKIP_DRY_RUN;
 use crate::json::Json;
 use crate::object::{Field, Kind};
 use crate::plan::{Plan, Served, Step};
@@ -94,6 +95,10 @@ fn doubt(plan: &Plan, step: &Step, discovery: &Discovery, absence: &Absence) -> 
         let message = "only a real cluster knows its other API groups";
         let fix = "Give their CRDs with --crds, or a cluster's state with --snapshot.";
         return Some(Unchecked::new(CheckId::Kind, Reason::NotRequested, message, fix));
+    }
+    if plan.install.has_sync_option(&step.object, SKIP_DRY_RUN) {
+        let message = "Argo CD is told to go on without these kinds, so something may bring them during the sync";
+        return Some(Unchecked::new(CheckId::Kind, Reason::NotModelled, message, "Give their CRDs with --crds."));
     }
     plan.opaque_predecessor().map(|_| {
         let message = "an earlier install that was not rendered may bring these kinds";

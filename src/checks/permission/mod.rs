@@ -49,7 +49,8 @@ struct Want {
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let (authority, identity) = (Authority::new(facts), facts.identity());
     let is_unlimited = authority.is_unlimited();
-    let is_a_controller = matches!(plan.install.installer, Installer::ArgoCd | Installer::Flux);
+    let is_a_controller =
+        plan.install.declared_by.is_some() || matches!(plan.install.installer, Installer::ArgoCd | Installer::Flux);
     if is_a_controller && !identity.as_ref().is_ok_and(|it| it.username.starts_with(SERVICE_ACCOUNT_PREFIX)) {
         let fix = "Pass its account with --as system:serviceaccount:NAMESPACE:NAME.";
         return findings.skip(Unchecked::new(

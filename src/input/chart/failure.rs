@@ -74,7 +74,7 @@ impl Render<'_> {
     fn judge(&self, error: &str, template: &str, missed_lookups: bool, path: &str) -> (Severity, String) {
         let rejects_values = error.contains("execution error") || error.contains("specifications of the schema");
         let is_declared = self.recipe.declared_at.is_some();
-        let may_gain_apis = self.capabilities.is_partial || is_declared;
+        let may_gain_apis = self.tools.capabilities.is_partial || is_declared;
         if error.contains("missing in charts/") {
             (Severity::Error, format!("Run `helm dependency build {}`.", shell_word(path)))
         } else if error.contains("parse error") {

@@ -8,11 +8,12 @@ mod kept;
 mod template_lines;
 
 use std::collections::BTreeSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
+use std::{fmt, io};
 
 use regex::{Captures, Regex};
+use serde_json::Value;
 
 pub use fetch::RemoteChart;
 use files::{ChartFiles, MAX_SUBCHART_DEPTH};
@@ -20,14 +21,14 @@ pub use helm::Helm;
 pub use kept::KeptValues;
 
 use super::manifest::Manifests;
-use super::recipe::{Capabilities, Failure};
-use super::{paths, tool};
+use super::recipe::{Failure, Tools};
+use super::{kustomize, paths, tool};
 use crate::checks::CheckId;
 use crate::facts::{Reason, Resource};
 use crate::finding::{Finding, Unchecked};
 use crate::install::{Chart, Install, Installer};
 use crate::json::Json;
-use crate::object::{Kind, Origin};
+use crate::object::{Kind, Object, Origin};
 
 pub const CHART_FILE: &str = "Chart.yaml";
 
@@ -37,7 +38,24 @@ pub struct ChartRecipe {
     pub values: Values,
     /// The HelmRelease or Application behind which the chart stands. Its objects then point there.
     pub declared_at: Option<Origin>,
+    /// The name to render with, where the installer keeps no release.
+    pub release: Option<String>,
+    pub omits_crds: bool,
+    /// Each with the `patches` and `images` of a kustomization.
+    pub post_renderers: Vec<Value>,
     pub is_upgrade: bool,
+}
+
+impl ChartRecipe {
+    pub fn new(location: Location, values: Values) -> Self {
+        let (declared_at, release, omits_crds, post_renderers, is_upgrade) = Default::default();
+        Self { location, values, declared_at, release, omits_crds, post_renderers, is_upgrade }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let chart = if let Location::Local(path) = &self.location { Some(path.as_path()) } else { None };
+        chart.into_iter().chain(self.values.files.iter().map(Path::new))
+    }
 }
 
 #[derive(Clone)]
@@ -47,9 +65,20 @@ pub enum Location {
     Remote(RemoteChart),
 }
 
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Local(path) => out.write_str(&paths::shown(path)),
+            Self::Remote(chart) => chart.fmt(out),
+        }
+    }
+}
+
 /// In Helm's order: each overrides those before it. None of it may be printed.
 #[derive(Clone, Default)]
 pub struct Values {
+    /// Files inside a packaged chart.
+    pub in_chart: Vec<String>,
     /// `-` stands for `piped`, which never touches the disk.
     pub files: Vec<String>,
     pub piped: Option<String>,
@@ -69,10 +98,8 @@ pub fn api_versions_of(resource: &Resource) -> [String; 2] {
 
 pub struct Render<'a> {
     pub recipe: &'a ChartRecipe,
-    pub helm: &'a Helm,
-    pub capabilities: &'a Capabilities,
+    pub tools: Tools<'a>,
     pub is_named: bool,
-    pub may_fetch: bool,
 }
 
 impl Render<'_> {
@@ -82,7 +109,7 @@ impl Render<'_> {
                 (format!("what {flag} changes is not predicted"), "Read the report as one without it.");
             install.problems.skip(Unchecked::new(CheckId::Release, Reason::NotModelled, message, fix));
         }
-        Render { recipe: &kept::with_kept_values(self.recipe, install, self.helm)?, ..*self }.render(install)
+        Render { recipe: &kept::with_kept_values(self.recipe, install, self.tools.helm)?, ..*self }.render(install)
     }
 
     fn render(&self, install: &mut Install) -> Result<Manifests, Failure> {
@@ -108,22 +135,21 @@ impl Render<'_> {
         if loses_defaults {
             files.remove("values.yaml");
         }
-        let copy = (gained_subcharts || is_edited || loses_defaults)
-            .then(|| write_copy(&files))
-            .transpose()
-            .map_err(cannot_run)?;
+        let needs_copy = gained_subcharts || is_edited || loses_defaults || !self.recipe.values.in_chart.is_empty();
+        let copy = needs_copy.then(|| write_copy(&files)).transpose().map_err(cannot_run)?;
 
         let text = self.template(install, copy.as_ref().map_or(path, |copy| copy.path()), &files, &api_versions)?;
         let mut manifests = Manifests::parse(&install.path, &text);
         self.point_at_sources(&mut manifests, &files);
+        self.post_render(&mut manifests)?;
         Ok(manifests)
     }
 
     fn fetch(&self, chart: &RemoteChart, is_named: bool) -> Result<fetch::Package, Failure> {
-        if !is_named && !self.may_fetch {
+        if !is_named && !self.tools.may_fetch {
             return Err(Failure::not_fetched("remote charts"));
         }
-        self.helm.fetcher.fetch(chart, &self.recipe.values.helm_flags).map_err(|error| {
+        self.tools.helm.fetcher.fetch(chart, &self.recipe.values.helm_flags).map_err(|error| {
             let message =
                 failure::without_credentials(&format!("the chart {} cannot be fetched: {error}", chart.reference));
             Failure::lack(Reason::Unreachable, message, "Check its name and version, and that `helm pull` can get it.")
@@ -133,7 +159,7 @@ impl Render<'_> {
     /// Does what `helm dependency build` would, to our copy. Tells whether anything was missing.
     fn add_dependencies(&self, files: &mut ChartFiles, path: &Path, depth: usize) -> Result<bool, Failure> {
         // `helm install` takes the chart as it lies, so a missing dependency fails it.
-        let missing = if self.is_named && !self.may_fetch { Vec::new() } else { files.missing_dependencies() };
+        let missing = if self.is_named && !self.tools.may_fetch { Vec::new() } else { files.missing_dependencies() };
         for dependency in missing.iter().filter(|_| depth < MAX_SUBCHART_DEPTH) {
             let (name, Some(repository)) = (dependency["name"].text(), dependency["repository"].non_empty()) else {
                 continue;
@@ -164,7 +190,7 @@ impl Render<'_> {
             !self.recipe.is_upgrade && !install.options.skip_crds && install.installer != Installer::ArgoCd;
         let own = files.texts_in("crds").filter(|_| sends_crds).flat_map(|text| Manifests::parse("", &text).objects);
         let earlier = install.after.iter().flat_map(|earlier| earlier.objects.clone());
-        let mut api_versions = self.capabilities.api_versions.clone();
+        let mut api_versions = self.tools.capabilities.api_versions.clone();
         for crd in own.chain(earlier).filter(|object| Kind::CRD.matches(&**object)) {
             api_versions.extend(Resource::defined_by(&crd.body).flat_map(|resource| api_versions_of(&resource)));
         }
@@ -181,9 +207,9 @@ impl Render<'_> {
         api_versions: &BTreeSet<String>,
     ) -> Result<String, Failure> {
         let looks_up = install.installer != Installer::ArgoCd && mentions(files, "lookup ");
-        if let Some(connection) = self.helm.connection.as_ref().filter(|_| looks_up) {
+        if let Some(connection) = self.tools.helm.connection.as_ref().filter(|_| looks_up) {
             let mut flags = [connection.as_slice(), &["--dry-run=server".to_owned()]].concat();
-            flags.extend((self.helm.installer() == Installer::Helm4).then(|| "--take-ownership".to_owned()));
+            flags.extend((self.tools.helm.installer() == Installer::Helm4).then(|| "--take-ownership".to_owned()));
             match self.run_helm(install, path, api_versions, &flags).map_err(cannot_run)? {
                 Ok(text) => return Ok(text),
                 Err(complaint) if failure::is_from_template(&complaint) => {
@@ -195,7 +221,7 @@ impl Render<'_> {
         let outcome = self.run_helm(install, path, api_versions, &[]).map_err(cannot_run)?;
         let text = outcome.map_err(|complaint| self.explain(install, &complaint, files, looks_up))?;
         if looks_up {
-            let reason = if self.helm.connection.is_some() { Reason::NotModelled } else { Reason::NotRequested };
+            let reason = if self.tools.helm.connection.is_some() { Reason::NotModelled } else { Reason::NotRequested };
             let message = "the chart calls `lookup`, and was rendered as if that found nothing";
             let fix = "Check against the live cluster, with the installer's rights, once the other findings are fixed.";
             install.problems.skip(Unchecked::new(CheckId::Input, reason, message, fix));
@@ -212,14 +238,28 @@ impl Render<'_> {
     ) -> io::Result<tool::Outcome> {
         let values = &self.recipe.values;
         let mut helm = helm::command();
-        helm.args(["template", "--include-crds"]).arg(format!("--namespace={}", install.namespace));
-        helm.args(self.capabilities.version.iter().map(|version| format!("--kube-version={version}")));
+        helm.arg("template").arg(format!("--namespace={}", install.namespace));
+        helm.args((!self.recipe.omits_crds).then_some("--include-crds"));
+        helm.args(self.tools.capabilities.version.iter().map(|version| format!("--kube-version={version}")));
         helm.args(api_versions.iter().map(|api_version| format!("-a={api_version}")));
         helm.args(self.recipe.is_upgrade.then_some("--is-upgrade"));
+        let in_chart = values.in_chart.iter().filter_map(|file| paths::within(path, file));
+        helm.args(in_chart.map(|file| format!("--values={}", file.display())));
         helm.args(values.files.iter().map(|file| format!("--values={file}")));
         helm.args(&values.settings).args(&values.helm_flags).args(flags);
-        helm.arg("--").args(&install.release).arg(paths::identity(path));
+        helm.arg("--").args(self.recipe.release.as_ref().or(install.release.as_ref())).arg(paths::identity(path));
         tool::run(&mut helm, values.piped.as_deref().unwrap_or_default())
+    }
+
+    fn post_render(&self, manifests: &mut Manifests) -> Result<(), Failure> {
+        for edits in &self.recipe.post_renderers {
+            let is_template =
+                |object: &mut Arc<Object>| !object.is_from_crds_folder() && object.annotation("helm.sh/hook").is_none();
+            let mut templates = manifests.objects.extract_if(.., is_template).collect();
+            kustomize::patch(&mut templates, edits)?;
+            manifests.objects.extend(templates);
+        }
+        Ok(())
     }
 
     /// Lines of Helm's output mean nothing to the user.

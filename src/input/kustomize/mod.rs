@@ -8,6 +8,7 @@ mod origins;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::{fs, io};
 
 use serde_json::{Map, Value, json};
@@ -20,6 +21,8 @@ use super::{paths, tool};
 use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Finding, Place};
+use crate::json::Json;
+use crate::object::Object;
 
 /// Each program that can build, with its subcommand.
 const BUILDERS: [(&str, &str); 3] = [("kustomize", "build"), ("kubectl", "kustomize"), ("oc", "kustomize")];
@@ -39,6 +42,14 @@ pub struct Build {
 impl Build {
     pub fn of(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), resources: vec![folder.to_owned()], ..Self::default() }
+    }
+
+    /// Leaves out those that are null.
+    pub fn with_fields(mut self, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Self {
+        self.fields.extend(
+            fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)),
+        );
+        self
     }
 
     pub fn reach(&self) -> Reach {
@@ -65,10 +76,13 @@ impl Build {
 }
 
 pub fn build(build: &Build, place: &Place, may_fetch: bool) -> Result<Manifests, Failure> {
-    let reach = build.reach();
-    if build.resources.is_empty() && build.components.is_empty() {
-        return Ok(Manifests::default());
+    if build.components.is_empty()
+        && build.resources.iter().all(|path| path.is_file())
+        && (build.fields.is_empty() || build.resources.is_empty())
+    {
+        return Manifests::read_all(&build.resources);
     }
+    let reach = build.reach();
     if reach.is_remote && !may_fetch {
         return Err(Failure::not_fetched("the remote resources of kustomizations"));
     }
@@ -82,6 +96,30 @@ pub fn build(build: &Build, place: &Place, may_fetch: bool) -> Result<Manifests,
         }
         Err(complaint) => Err(explain(&complaint, build, &reach)),
     }
+}
+
+/// Applies the `patches` and `images` of a Flux post-renderer to a chart's objects.
+pub fn patch(objects: &mut Vec<Arc<Object>>, edits: &Value) -> Result<(), Failure> {
+    let scratch = tempfile::tempdir().map_err(cannot_run)?;
+    let file = scratch.path().join("chart.yaml");
+    let text: String = objects.iter().map(|object| format!("---\n{}\n", object.body)).collect();
+    fs::write(&file, text).map_err(cannot_run)?;
+    let fields = ["patches", "images"].map(|key| (key, edits[key].clone()));
+    let edited =
+        Build { folder: scratch.path().to_owned(), resources: vec![file], is_unrestricted: true, ..Build::default() };
+    let mut patched =
+        build(&edited.with_fields(fields), &Place::default(), false).map_err(|failure| match failure {
+            Failure::Fault(_) => {
+                Failure::lack(Reason::NotModelled, "a post-renderer could not be applied", "Check its patches.")
+            }
+            lack => lack,
+        })?;
+    for object in patched.objects.iter_mut().map(Arc::make_mut) {
+        let original = objects.iter().find(|it| it.kind() == object.kind() && it.name() == object.name());
+        object.origin = original.or(objects.first()).map(|it| it.origin.clone()).unwrap_or_default();
+    }
+    *objects = patched.objects;
+    Ok(())
 }
 
 fn run(scratch: &Path, build: &Build, reach: &Reach) -> io::Result<tool::Outcome> {

@@ -1,0 +1,83 @@
+//! An object that tells a controller to install something.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::finding::Place;
+use crate::input::recipe::{Recipe, Source};
+use crate::install::{Install, Installer};
+use crate::json::Json;
+use crate::object::Object;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Kustomization,
+    HelmRelease,
+    Application,
+    /// An ApplicationSet or a ResourceSet: a template for any number of the others.
+    Generator,
+}
+
+impl Sort {
+    pub fn of(object: &impl Json) -> Option<Self> {
+        match (object.group(), object.kind()) {
+            ("kustomize.toolkit.fluxcd.io", "Kustomization") => Some(Self::Kustomization),
+            ("helm.toolkit.fluxcd.io", "HelmRelease") => Some(Self::HelmRelease),
+            ("argoproj.io", "Application") => Some(Self::Application),
+            ("argoproj.io", "ApplicationSet") | ("fluxcd.controlplane.io", "ResourceSet") => Some(Self::Generator),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Declaration {
+    pub sort: Sort,
+    pub object: Arc<Object>,
+    /// Its own, else that of the install that holds it.
+    pub namespace: String,
+}
+
+impl Declaration {
+    pub fn all_in(install: &Install) -> impl Iterator<Item = Self> {
+        install.objects.iter().filter_map(|object| {
+            let namespace = object.namespace().unwrap_or(&install.namespace).to_owned();
+            Some(Self { sort: Sort::of(&**object)?, object: object.clone(), namespace })
+        })
+    }
+
+    pub fn spec(&self) -> &Value {
+        &self.object.body["spec"]
+    }
+
+    pub fn name(&self) -> &str {
+        self.object.name()
+    }
+
+    pub fn id(&self) -> String {
+        format!("{}/{}/{}", self.object.kind(), self.namespace, self.name())
+    }
+
+    /// The namespace of something that it refers to.
+    pub fn namespace_of<'a>(&'a self, reference: &'a Value) -> &'a str {
+        reference["namespace"].non_empty().unwrap_or(&self.namespace)
+    }
+
+    /// The other cluster that it installs to, if not the controller's own.
+    pub fn destination(&self) -> Option<&str> {
+        let (argo, flux) = (&self.spec()["destination"], &self.spec()["kubeConfig"]);
+        let names = [&argo["name"], &argo["server"], &flux["secretRef"]["name"], &flux["configMapRef"]["name"]];
+        let name = names.into_iter().find_map(Json::non_empty)?;
+        (name != "in-cluster" && !name.contains("kubernetes.default.svc")).then_some(name)
+    }
+
+    pub fn install(&self, installer: Installer, path: &str, namespace: &str) -> Install {
+        let declared_by = Some(self.object.clone());
+        Install { id: self.id(), installer, declared_by, ..Install::new(path, namespace, Vec::new()) }
+    }
+
+    pub fn recipe(&self, install: Install, source: Source) -> Recipe {
+        Recipe { install, source, is_named: false, place: Place::of(&self.object) }
+    }
+}

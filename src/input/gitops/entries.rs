@@ -1,0 +1,120 @@
+//! Chooses where to start: at the files that declare installs and that no declared install covers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use super::declaration::Sort;
+use super::repository::{Repository, named_paths};
+use crate::input::candidate::{Candidate, Content};
+use crate::input::kustomize::Build;
+use crate::input::manifest::Manifests;
+use crate::input::{file, paths};
+use crate::object::Object;
+
+/// A candidate, and what it declares as far as that shows before it is rendered.
+pub struct Waiting {
+    pub candidate: Candidate,
+    pub identity: PathBuf,
+    rank: Rank,
+    /// The folders that it hands to a controller.
+    claims: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// It declares installs of folders, which may cover other candidates.
+    Folders,
+    /// It declares charts only.
+    Releases,
+    Plain,
+}
+
+impl Waiting {
+    pub fn all(candidates: Vec<Candidate>) -> Vec<Self> {
+        candidates.into_par_iter().map(Self::new).collect()
+    }
+
+    fn new(candidate: Candidate) -> Self {
+        let declarations = written_declarations(&candidate);
+        let bodies = || declarations.iter().map(|object| &object.body);
+        let rank = match bodies().map(|body| Sort::of(body) == Some(Sort::HelmRelease)).min() {
+            Some(false) => Rank::Folders,
+            Some(true) => Rank::Releases,
+            None if matches!(candidate.content, Content::Chart) && may_declare(&candidate.path) => Rank::Folders,
+            None => Rank::Plain,
+        };
+        let mut claims = Vec::new();
+        if rank == Rank::Folders {
+            let root = Repository::around(&candidate.path, candidate.found_in.as_deref(), bodies()).root;
+            claims.extend(
+                bodies()
+                    .flat_map(named_paths)
+                    .filter_map(|path| paths::within(&root, path))
+                    .map(|it| paths::identity(&it)),
+            );
+        }
+        Self { identity: paths::identity(&candidate.path), candidate, rank, claims }
+    }
+}
+
+/// Removes the next entries from those that wait, each as the candidates of one install.
+pub fn take_next(waiting: &mut Vec<Waiting>) -> Vec<Vec<Candidate>> {
+    let Some(rank) = waiting.iter().map(|it| it.rank).min().filter(|rank| *rank != Rank::Plain) else {
+        return Vec::new();
+    };
+    let of_rank = || waiting.iter().filter(|it| it.rank == rank);
+    let is_claimed = |one: &Waiting| {
+        let mut claims = of_rank().filter(|other| other.identity != one.identity).flat_map(|other| &other.claims);
+        claims.any(|claim| one.identity.starts_with(claim))
+    };
+    let mut groups: Vec<_> = of_rank().filter(|it| !is_claimed(it)).map(|it| group_of(&it.candidate)).collect();
+    if groups.is_empty() {
+        groups.extend(of_rank().take(1).map(|it| group_of(&it.candidate)));
+    }
+    let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for taken in waiting.extract_if(.., |it| groups.contains(&group_of(&it.candidate))) {
+        entries.entry(group_of(&taken.candidate)).or_default().push(taken.candidate);
+    }
+    entries.into_values().collect()
+}
+
+/// Plain files go together: those that were named, those of one cluster, or else those of one folder.
+fn group_of(candidate: &Candidate) -> (bool, Option<PathBuf>) {
+    let Content::File(_) = candidate.content else { return (false, Some(candidate.path.clone())) };
+    let folder = paths::folder_of(&candidate.path);
+    (true, candidate.found_in.as_ref().map(|_| cluster_folder(&folder).unwrap_or(folder)))
+}
+
+/// `clusters/NAME`, the folder that Flux's guides give each cluster.
+pub fn cluster_folder(path: &Path) -> Option<PathBuf> {
+    let is_cluster =
+        |folder: &&Path| folder.parent().is_some_and(|parent| parent.ends_with("clusters")) && folder.is_dir();
+    path.ancestors().find(is_cluster).map(Path::to_owned)
+}
+
+fn written_declarations(candidate: &Candidate) -> Vec<Arc<Object>> {
+    let mut objects = match &candidate.content {
+        Content::File(manifests) => manifests.objects.clone(),
+        Content::Kustomization => {
+            let texts =
+                Build::of(&candidate.path).reach().resource_files.into_iter().filter_map(|path| file::read(&path).ok());
+            texts.filter(|text| names_a_controller(text)).flat_map(|text| Manifests::parse("", &text).objects).collect()
+        }
+        Content::Chart | Content::RemoteChart(_) => Vec::new(),
+    };
+    objects.retain(|object| Sort::of(&**object).is_some());
+    objects
+}
+
+fn may_declare(chart: &Path) -> bool {
+    let mut templates = WalkDir::new(chart.join("templates")).into_iter().flatten();
+    templates.any(|template| file::read(template.path()).is_ok_and(|text| names_a_controller(&text)))
+}
+
+fn names_a_controller(text: &str) -> bool {
+    text.contains("toolkit.fluxcd.io/") || text.contains("argoproj.io/") && text.contains("Application")
+}
