@@ -1,11 +1,13 @@
 use std::collections::BTreeSet;
 
+use super::kind::absence;
 use super::{Check, CheckId};
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
 use crate::json::Json;
 use crate::object::Kind;
 use crate::plan::Plan;
+use crate::rules::apis;
 use crate::rules::application::{Application, applications};
 use crate::rules::format::{KnownIssue, Need, ObjectName};
 use crate::rules::planning::implied_workload;
@@ -66,7 +68,11 @@ fn known_issue(application: &Application, issue: &KnownIssue) -> Known<Option<Fi
         Some(message) => scope.text(message)?,
         None => application.rule.summary.trim_end_matches('.').to_owned(),
     };
-    let finding = about_product(Severity::Error, format!(": {message}")).nodes(nodes);
+    let mut finding = about_product(Severity::Error, format!(": {message}")).nodes(nodes);
+    if !scope.subject.is_found {
+        // A product that is only partly in the cluster is one cause, which the kinds check reports.
+        finding = finding.follows_from(absence::cause_of(&Kind::of(&**scope.subject.planned.object)));
+    }
     Ok(Some(finding))
 }
 
@@ -100,9 +106,12 @@ fn unmet_needs(application: &Application) -> Known<Option<Finding>> {
 }
 
 fn lacking_api(application: &Application, kind: Kind) -> Known<Option<Lack>> {
+    let is_from_platform = apis::provider_of(&kind).is_some_and(|it| it.platform.is_some());
     match will_serve(application.scope.plan, application.scope.facts, &kind) {
         Ok(served) => Ok((!served).then_some(Lack::Unserved(kind))),
-        Err(unknown) if unknown.reason == Reason::NotRequested => Ok(Some(Lack::PlatformOnly(kind))),
+        Err(unknown) if unknown.reason == Reason::NotRequested && is_from_platform => {
+            Ok(Some(Lack::PlatformOnly(kind)))
+        }
         Err(unknown) => Err(unknown),
     }
 }

@@ -6,8 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use jiff::SignedDuration;
 
+use crate::cluster::Backend;
 use crate::cluster::built_in::BuiltIn;
+use crate::cluster::host_root::{HostRoot, WithHostRoots};
 use crate::cluster::live::{Connection, Live, Overrides, Reach};
+use crate::cluster::probe::Probe;
 use crate::run::Driver;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -36,6 +39,15 @@ pub struct ClusterArgs {
     /// Send only GETs: no dry runs, and this identity's rights are not judged
     #[arg(long)]
     pub read_only: bool,
+    /// Ask the kubelets whether host paths exist, with pods that never run
+    #[arg(long, conflicts_with = "read_only")]
+    pub probe_hosts: bool,
+    /// The namespace of those pods, in place of a temporary one
+    #[arg(long, value_name = "NAME", requires = "probe_hosts")]
+    pub probe_namespace: Option<String>,
+    /// Read a node's files from a mount or copy of its root; repeatable
+    #[arg(long = "host-root", value_name = "NODE=DIR")]
+    pub host_roots: Vec<HostRoot>,
     /// List each request on stderr
     #[arg(short, long)]
     pub verbose: bool,
@@ -63,16 +75,18 @@ pub struct Opened {
 
 impl ClusterArgs {
     pub fn open(&self, stored: &StoredArgs) -> Result<Opened> {
-        let (driver, namespace) = match (&stored.snapshot, &stored.kube_version) {
+        let (cluster, namespace): (Box<dyn Backend>, _) = match (&stored.snapshot, &stored.kube_version) {
             (Some(_), _) => anyhow::bail!("this build cannot read snapshots"),
-            (None, Some(version)) => (Driver::new(Box::new(BuiltIn::new(version)?)), "default".to_owned()),
+            (None, Some(version)) => (Box::new(BuiltIn::new(version)?), "default".to_owned()),
             (None, None) => {
-                let live =
-                    Live::connect(&self.connection(), &Reach { read_only: self.read_only, verbose: self.verbose })?;
+                let probe = self.probe_hosts.then(|| Probe { namespace: self.probe_namespace.clone() });
+                let reach = Reach { read_only: self.read_only, verbose: self.verbose, probe };
+                let live = Live::connect(&self.connection(), &reach)?;
                 let namespace = live.namespace.clone();
-                (Driver::new(Box::new(live)), namespace)
+                (Box::new(live), namespace)
             }
         };
+        let driver = Driver::new(Box::new(WithHostRoots { cluster, roots: self.host_roots.clone() }));
         Ok(Opened { driver, namespace: self.namespace.clone().unwrap_or(namespace) })
     }
 

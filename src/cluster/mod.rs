@@ -1,7 +1,9 @@
 //! The back ends that answer queries. The only network code is here.
 
 pub mod built_in;
+pub mod host_root;
 pub mod live;
+pub mod probe;
 pub mod store;
 
 use crate::facts::{Answer, Known, Query, Target};

@@ -105,11 +105,7 @@ fn read(file: &Path) -> Result<Product> {
     if fs::metadata(file).with_context(cannot_read)?.len() > MAX_FILE_BYTES {
         bail!("{}: a rule file may have at most 1 MiB", file.display());
     }
-    let bytes = fs::read(file).with_context(cannot_read)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        bail!("{}: the file is not UTF-8 text", file.display());
-    }
+    let text = crate::input::file::read(file).with_context(cannot_read)?;
     let id = file.file_stem().unwrap_or_default().to_string_lossy();
     match parse(&id, &text).and_then(|product| validate::product(&product, &text).map(|()| product)) {
         Ok(product) => Ok(product),

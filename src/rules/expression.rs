@@ -81,6 +81,10 @@ impl TryFrom<String> for Template {
 }
 
 impl Template {
+    pub fn literal(&self) -> Option<&str> {
+        if let [Part::Text(text)] = &self.0[..] { Some(text) } else { None }
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         self.0.iter().filter_map(|part| match part {
             Part::Value(expression) => Some(expression),

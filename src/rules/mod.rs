@@ -9,6 +9,7 @@ pub mod distribution;
 mod expression;
 pub mod format;
 mod image;
+pub mod manual;
 pub mod planning;
 mod recognize;
 pub mod scope;

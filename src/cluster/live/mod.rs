@@ -22,6 +22,7 @@ pub use overrides::Overrides;
 
 use self::http::{Failure, Http};
 use super::Backend;
+use super::probe::{self, Probe};
 use crate::facts::{
     Answer, Discovery, Identity, Known, Query, Reason, Request, Resource, ServerVersion, Source, Target, Unknown,
 };
@@ -39,10 +40,12 @@ static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
 pub struct Reach {
     pub read_only: bool,
     pub verbose: bool,
+    pub probe: Option<Probe>,
 }
 
 pub struct Live {
     http: Http,
+    probe: Option<Probe>,
     target: Target,
     version: ServerVersion,
     discovery: Arc<Discovery>,
@@ -63,7 +66,7 @@ impl Live {
             let version = ServerVersion(version.map_err(unreadable)?.git_version);
             let (observed_at, can_send) = (jiff::Timestamp::now(), !reach.read_only);
             let target = Target { source: Source::Live, context, server: Some(server), observed_at, can_send };
-            Ok(Self { http, target, version, discovery, namespace })
+            Ok(Self { http, probe: reach.probe.clone(), target, version, discovery, namespace })
         })
     }
 
@@ -103,6 +106,15 @@ impl Live {
             }
         };
         answer.map_err(|failure| self.unknown(query, &failure))
+    }
+
+    async fn probe(&self, queries: &[Query]) -> probe::Results {
+        let paths =
+            queries.iter().filter_map(|query| if let Query::HostPath(path) = query { Some(path) } else { None });
+        match (&self.probe, Vec::from_iter(paths)) {
+            (Some(probe), paths) if !paths.is_empty() => probe.run(&self.http, &paths).await,
+            _ => probe::Results::new(),
+        }
     }
 
     fn resource(&self, kind: &Kind, version: Option<&str>) -> Known<Option<&Resource>> {
@@ -153,7 +165,13 @@ impl Backend for Live {
     }
 
     fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
-        RUNTIME.block_on(join_all(queries.iter().map(|query| self.answer_one(query))))
+        let answers = join_all(queries.iter().map(|query| self.answer_one(query)));
+        let (answers, mut probed) = RUNTIME.block_on(join(answers, self.probe(queries)));
+        let answer = |(query, answer): (&Query, _)| match query {
+            Query::HostPath(path) => probed.remove(path).map_or(answer, |result| result.map(Answer::HostPath)),
+            _ => answer,
+        };
+        queries.iter().zip(answers).map(answer).collect()
     }
 }
 
