@@ -30,6 +30,16 @@ pub fn list_some(items: impl IntoIterator<Item = impl AsRef<str>>, most: usize) 
     }
 }
 
+/// An age as kubectl prints it, such as `2m30s`.
+pub fn seconds_of_age(age: &str) -> Option<i64> {
+    const UNITS: [(char, i64); 4] = [('s', 1), ('m', 60), ('h', 3600), ('d', 86400)];
+    let seconds = |part: &str| {
+        let (number, seconds) = UNITS.iter().find_map(|(unit, seconds)| Some((part.strip_suffix(*unit)?, seconds)))?;
+        Some(i64::from(number.parse::<u16>().ok()?) * seconds)
+    };
+    age.split_inclusive(UNITS.map(|(unit, _)| unit)).map(seconds).sum()
+}
+
 /// One word of a suggested command, whatever the text holds.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
     shlex::try_quote(text).unwrap_or(Cow::Borrowed("''"))
@@ -63,6 +73,11 @@ pub fn is_unprintable(letter: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ages_add_up() {
+        assert_eq!(["2m30s", "1d2h", "<unknown>"].map(seconds_of_age), [Some(150), Some(93600), None]);
+    }
 
     #[test]
     fn lists_read_as_prose() {

@@ -115,6 +115,10 @@ impl Signs {
         runners
     }
 
+    pub fn runs(&self, workload: &Value) -> bool {
+        self.labels_workload(workload) || containers(workload).any(|container| self.runs_in(container))
+    }
+
     pub fn runs_in(&self, container: &Value) -> bool {
         let image = Image::parse(container["image"].text());
         self.images.iter().any(|ending| image.is(ending))

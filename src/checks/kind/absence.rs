@@ -11,6 +11,8 @@ use crate::rules::apis::{self, Change, Provider};
 use crate::text::{count, list, list_some};
 
 const MOST_KINDS: usize = 5;
+/// The part of a fix that is of use only before an install.
+pub const AFTER_HINT: &str = " If an earlier install does that, name it with --after.";
 
 /// A kind that something needs and the cluster does not serve.
 pub struct Wanted {
@@ -176,9 +178,7 @@ fn of_provider(cause: String, wanted: Vec<Wanted>, discovery: Option<&Discovery>
         ),
         Some(Provider { name, .. }) if present.is_empty() => (
             format!("{kinds}: {name} is not installed"),
-            format!(
-                "Install {name} first, or leave these objects out. If an earlier install brings it, name that with --after."
-            ),
+            format!("Install {name} first, or leave these objects out.{AFTER_HINT}"),
         ),
         Some(Provider { name, .. }) => (
             format!("{kinds}: {name} is only partly installed"),
@@ -193,7 +193,7 @@ fn of_provider(cause: String, wanted: Vec<Wanted>, discovery: Option<&Discovery>
                 "{kinds}: no CRD in the cluster defines {} in {group}",
                 if names.len() == 1 { "it" } else { "them" }
             ),
-            "Install the CRDs first. If an earlier install brings them, name that with --after.".to_owned(),
+            format!("Install the CRDs first.{AFTER_HINT}"),
         ),
     };
     let hint = provider.and_then(|provider| provider.hint.as_ref()).map(|hint| format!(" {hint}"));

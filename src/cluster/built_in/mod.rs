@@ -39,8 +39,7 @@ impl BuiltIn {
             can_send: false,
         };
         let mut store = Store::new(target, |_| only_a_cluster_knows());
-        let resources = served::at(minor).collect();
-        store.discovery = Some(Arc::new(Discovery { resources, built_in_only: true, ..Discovery::default() }));
+        store.discovery = Some(Arc::new(discovery(Some(minor))));
         store.version = Some(version);
         Ok(Self { store, minor })
     }
@@ -59,6 +58,12 @@ impl Backend for BuiltIn {
         };
         queries.iter().map(answer).collect()
     }
+}
+
+/// What a bare cluster of this minor version serves; with none, of the newest that is recorded.
+pub fn discovery(minor: Option<u32>) -> Discovery {
+    let resources = served::at(minor.unwrap_or(recorded_minor(u32::MAX))).collect();
+    Discovery { resources, built_in_only: true, ..Discovery::default() }
 }
 
 /// One wording for every gap, so that the report has one note.
