@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::Outcome;
 use super::output::OutputArgs;
 use super::target::{ClusterArgs, Opened, StoredArgs};
+use crate::cluster::snapshot;
 use crate::facts::Source;
 use crate::input::{self, Destination, InputArgs};
 use crate::report::Report;
@@ -30,5 +31,6 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let plans = driver.plan(&loaded.installs);
     let mut findings = driver.check(&plans);
     findings.extend(loaded.problems);
+    findings.found.extend(snapshot::staleness(&driver.target, jiff::Timestamp::now()));
     args.output.finish(&Report::new(&mut driver, loaded.installs, findings))
 }

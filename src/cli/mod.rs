@@ -5,6 +5,7 @@ mod completions;
 mod explain;
 mod output;
 mod plugin;
+mod snapshot;
 mod target;
 
 use std::path::Path;
@@ -27,6 +28,8 @@ pub struct Cli {
 enum Command {
     /// Predict whether an install will succeed
     Check(Box<check::Args>),
+    /// Record a cluster in one file with no secret in it, to check against later
+    Snapshot(Box<snapshot::Args>),
     /// List the checks and product rules, or describe one
     Explain(explain::Args),
     /// Print the completion script for a shell
@@ -58,6 +61,7 @@ impl Cli {
     fn run(self) -> Result<Outcome> {
         match self.command {
             Command::Check(args) => check::run(&args),
+            Command::Snapshot(args) => snapshot::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Completions(args) => completions::run(&args),
         }

@@ -11,6 +11,7 @@ use crate::cluster::built_in::BuiltIn;
 use crate::cluster::host_root::{HostRoot, WithHostRoots};
 use crate::cluster::live::{Connection, Live, Overrides, Reach};
 use crate::cluster::probe::Probe;
+use crate::cluster::snapshot;
 use crate::run::Driver;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -59,7 +60,7 @@ pub struct ClusterArgs {
 #[command(next_help_heading = "Instead of a cluster")]
 pub struct StoredArgs {
     /// A file from `kube-precheck snapshot`, or a support dump
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "probe_hosts")]
     pub snapshot: Option<PathBuf>,
     /// A bare cluster of this version, such as 1.34, with no connection
     #[arg(long, value_name = "VERSION", conflicts_with = "snapshot")]
@@ -76,7 +77,10 @@ pub struct Opened {
 impl ClusterArgs {
     pub fn open(&self, stored: &StoredArgs) -> Result<Opened> {
         let (cluster, namespace): (Box<dyn Backend>, _) = match (&stored.snapshot, &stored.kube_version) {
-            (Some(_), _) => anyhow::bail!("this build cannot read snapshots"),
+            (Some(path), _) => {
+                let (store, namespace) = snapshot::read(path)?;
+                (Box::new(store), namespace)
+            }
             (None, Some(version)) => (Box::new(BuiltIn::new(version)?), "default".to_owned()),
             (None, None) => {
                 let probe = self.probe_hosts.then(|| Probe { namespace: self.probe_namespace.clone() });

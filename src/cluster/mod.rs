@@ -4,6 +4,7 @@ pub mod built_in;
 pub mod host_root;
 pub mod live;
 pub mod probe;
+pub mod snapshot;
 pub mod store;
 
 use crate::facts::{Answer, Known, Query, Target};

@@ -23,7 +23,7 @@ use chart::Helm;
 pub use chart::KeptValues;
 use gitops::Tree;
 use recipe::Renderer;
-pub use request::{Input, InputArgs, Request};
+pub use request::{ChartArgs, Input, InputArgs, InstallerArgs, Request};
 pub use unresolved::excuse;
 
 use crate::finding::Findings;

@@ -5,9 +5,12 @@
 
 pub mod harness;
 
+mod connection;
 mod formats;
 mod lab;
 mod offline;
 mod plugins;
 mod pod_security;
+mod report;
+mod snapshot;
 mod validity;

@@ -1,0 +1,56 @@
+//! `kube-precheck snapshot`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::Outcome;
+use super::target::{ClusterArgs, Opened, StoredArgs};
+use crate::cluster::snapshot::record;
+use crate::facts::Reason;
+use crate::input::{self, ChartArgs, Destination, InputArgs, InstallerArgs};
+use crate::rules::catalog::Catalog;
+use crate::text::{count, printable};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write the snapshot
+    file: PathBuf,
+    /// Record every namespace, not only the one of -n or of the context
+    #[arg(short = 'A', long, conflicts_with = "namespace")]
+    all_namespaces: bool,
+    /// Also record all that a check of this input asks; repeatable
+    #[arg(long = "for", value_name = "PATH")]
+    inputs: Vec<String>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+    #[command(flatten)]
+    installer: InstallerArgs,
+    #[command(flatten)]
+    chart: ChartArgs,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let input = InputArgs { paths: args.inputs.clone(), installer: args.installer.clone(), chart: args.chart.clone() };
+    let request = input.into_request(args.cluster.namespace.clone())?;
+    let Opened { mut driver, namespace } = args.cluster.open(&StoredArgs::default())?;
+    // The checks must ask what they will ask of the snapshot, where no dry run answers.
+    driver.target.can_send = false;
+    driver.settle(|facts| record::read_base_set(facts, Some(namespace.as_str()).filter(|_| !args.all_namespaces)));
+    if !request.inputs.is_empty() {
+        let helm_connection = Some(args.cluster.helm_flags());
+        let loaded =
+            input::load(&request, Destination { driver: &mut driver, namespace: namespace.clone(), helm_connection })?;
+        let plans = driver.plan(&loaded.installs);
+        driver.check(&plans);
+    }
+
+    let gaps = driver.answers.values().filter_map(|answer| answer.as_ref().err());
+    let gaps: BTreeSet<&str> = gaps.filter(|gap| gap.reason != Reason::NotRequested).map(|gap| &*gap.message).collect();
+    gaps.iter().for_each(|gap| anstream::eprintln!("left out: {}", printable(gap)));
+    let snapshot = record::from_answers(&driver.target, &namespace, driver.answers, &Catalog::built_in());
+    snapshot.write(&args.file).with_context(|| format!("cannot write {}", args.file.display()))?;
+    anstream::eprintln!("recorded {} in {}", count(snapshot.object_count(), "object"), args.file.display());
+    Ok(Outcome::Passed)
+}

@@ -1,0 +1,155 @@
+//! Kubeconfigs as kubectl takes them, and servers that the lab's is not: old, partly broken or silent.
+
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
+
+/// A server with no aggregated discovery, one broken group, and a wish for this bearer token.
+fn old_server(token: &'static str) -> Server {
+    Server::start(move |request, mut stream| {
+        let group =
+            |name: &str| json!({"name": name, "versions": [{"version": "v1"}], "preferredVersion": {"version": "v1"}});
+        let resources = |name: &str, kind: &str| {
+            json!({"groupVersion": "", "resources": [
+                {"name": name, "kind": kind, "namespaced": true, "singularName": "", "verbs": ["get"]}]})
+        };
+        let (status, body) = match request.uri.split('?').next().unwrap() {
+            _ if !request.headers.contains(token) => (401, Value::Null),
+            "/version" => (200, json!({"gitVersion": "v1.24.17"})),
+            "/api" => (200, json!({"kind": "APIVersions", "versions": ["v1"]})),
+            "/apis" => {
+                (200, json!({"kind": "APIGroupList", "groups": [group("broken.example"), group("fine.example")]}))
+            }
+            "/api/v1" => (200, resources("configmaps", "ConfigMap")),
+            "/apis/fine.example/v1" => (200, resources("widgets", "Widget")),
+            "/apis/broken.example/v1" => (503, Value::Null),
+            _ => (403, Value::Null),
+        };
+        stream.write_all(&http_response(status, "", body.to_string().as_bytes()))
+    })
+}
+
+fn kubeconfig(server: &str, user: &str) -> String {
+    format!(
+        "current-context: main\nclusters: [{{name: c, cluster: {{server: '{server}'}}}}]\n\
+         users: [{{name: u, user: {user}}}]\ncontexts: [{{name: main, context: {{cluster: c, user: u, namespace: shop}}}}]\n"
+    )
+}
+
+fn check(kubeconfig: &str, manifests: &str) -> Run {
+    precheck(&["check", "-", "--read-only"]).env("KUBECONFIG", kubeconfig).stdin(manifests)
+}
+
+fn with_plugin(folder: &Folder, server: &str, script: &str) -> String {
+    let plugin = folder.write("plugin", format!("#!/bin/sh\n{script}\n"));
+    std::fs::set_permissions(&plugin, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let user = format!(
+        "{{exec: {{apiVersion: client.authentication.k8s.io/v1, command: '{plugin}', interactiveMode: Never}}}}"
+    );
+    folder.write("config", kubeconfig(server, &user))
+}
+
+#[test]
+fn a_broken_group_does_not_break_discovery() {
+    let (server, folder) = (old_server("t0"), Folder::new());
+    let config = folder.write("config", kubeconfig(&server.url(), "{token: t0}"));
+    check(&config, "{apiVersion: fine.example/v1, kind: Widget, metadata: {name: w}}").report().assert_no_errors();
+    let absent = check(&config, "{apiVersion: absent.example/v1, kind: Widget, metadata: {name: w}}").report();
+    absent.assert_error("kind", &["absent.example"]);
+}
+
+#[test]
+fn kubeconfigs_merge_and_the_first_one_wins() {
+    let (server, folder) = (old_server("first"), Folder::new());
+    let first = folder.write("first", "users: [{name: u, user: {token: first}}]");
+    let second = folder.write("second", kubeconfig(&server.url(), "{token: second}"));
+    let report = check(&format!("{}:{first}:{second}", folder.path("absent")), CONFIG_MAP).report();
+    assert_eq!(report.json["target"]["context"], "main");
+    assert_eq!(report.json["installs"][0]["namespace"], "shop");
+}
+
+#[test]
+fn an_exec_plugin_gives_the_token() {
+    let (server, folder) = (old_server("from-plugin"), Folder::new());
+    let config =
+        with_plugin(&folder, &server.url(), r#"echo '{"kind": "ExecCredential", "status": {"token": "from-plugin"}}'"#);
+    assert_eq!(check(&config, CONFIG_MAP).report().json["target"]["serverVersion"], "v1.24.17");
+}
+
+#[test]
+fn an_oidc_token_is_sent() {
+    // The claims are {"exp":4102444800}, the start of 2100.
+    const TOKEN: &str = "e30.eyJleHAiOjQxMDI0NDQ4MDB9.c2ln";
+    let (server, folder) = (old_server(TOKEN), Folder::new());
+    let user = format!("{{auth-provider: {{name: oidc, config: {{id-token: {TOKEN}}}}}}}");
+    let config = folder.write("config", kubeconfig(&server.url(), &user));
+    assert_eq!(check(&config, CONFIG_MAP).report().json["target"]["serverVersion"], "v1.24.17");
+}
+
+#[test]
+fn a_proxy_is_asked_for_the_server() {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let proxy = Server::start(move |request, mut stream| {
+        sender.send(format!("{} {}", request.method, request.uri)).ok();
+        stream.write_all(&http_response(403, "", b""))
+    });
+    let (server, folder) = (old_server("t0"), Folder::new());
+    let config = folder.write("config", kubeconfig(&server.url(), "{token: t0}"));
+    check(&config, CONFIG_MAP).env("HTTPS_PROXY", proxy.url()).exits(2);
+    assert_eq!(receiver.try_recv().unwrap(), server.url().replace("http://", "CONNECT "));
+}
+
+#[test]
+fn no_cluster_is_exit_2_with_the_cause() {
+    let (server, folder) = (old_server("right"), Folder::new());
+    precheck(&["check", "-"]).stdin(CONFIG_MAP).exits(2).assert_stderr(&["no kubeconfig", "--kube-version"]);
+    let config = folder.write("config", kubeconfig(&server.url(), "{token: wrong}"));
+    check(&config, CONFIG_MAP).exits(2).assert_stderr(&["does not accept the credentials"]);
+    check(&config, CONFIG_MAP).args(&["--context", "other"]).exits(2).assert_stderr(&["other"]);
+    let broken = check(&folder.write("broken", "users: hunter2"), CONFIG_MAP).exits(2);
+    assert!(!broken.assert_stderr(&["not a valid kubeconfig"]).stderr.contains("hunter2"));
+}
+
+#[test]
+fn a_silent_server_ends_at_the_deadline() {
+    let server = Server::start(|_, mut stream| std::io::copy(&mut stream, &mut std::io::sink()).map(drop));
+    let folder = Folder::new();
+    let config = folder.write("config", kubeconfig(&server.url(), "{token: t0}"));
+    check(&config, CONFIG_MAP).args(&["--request-timeout", "200ms"]).exits(2).assert_stderr(&["no answer in 200ms"]);
+}
+
+#[test]
+#[ignore = "needs the lab"]
+fn impersonation_changes_the_identity() {
+    let lab = Lab::take();
+    let report = precheck(&["check", "-", "--as", "deployer", "--as-group", "system:masters"])
+        .on(&lab)
+        .stdin(CONFIG_MAP)
+        .report();
+    assert_eq!(report.assert_clean().json["target"]["identity"], "deployer");
+}
+
+#[test]
+#[ignore = "needs the lab"]
+fn in_a_pod_the_service_account_is_used() {
+    let lab = Lab::take();
+    let token = lab.kubectl(&["create", "token", "default"]).succeeds();
+    let folder = "/var/run/secrets/kubernetes.io/serviceaccount";
+    // The node sees the machine's files only as far as they are on its root file system.
+    let program = lab.path("kube-precheck");
+    std::fs::copy(env!("CARGO_BIN_EXE_kube-precheck"), &program).unwrap();
+    let report = lab.on_node(&format!(
+        "mkdir -p {folder}; cd {folder}; printf %s {} >token; printf default >namespace; cp /run/lab/cluster/pki/ca.crt .
+         echo '{CONFIG_MAP}' | env -i HOME=/run KUBERNETES_SERVICE_HOST=127.0.0.1 KUBERNETES_SERVICE_PORT=$(cat /run/lab/cluster/port) \
+             /run/lab/cluster/kube-precheck check - || true
+         rm -r /var/run/secrets",
+        token.trim()
+    ));
+    std::fs::remove_file(program).unwrap();
+    assert!(report.contains("system:serviceaccount:default:default"), "{report}");
+}
