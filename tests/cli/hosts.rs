@@ -11,7 +11,8 @@ const LABEL: &str = "kube-precheck/probe";
 fn daemon_set(paths: &[(&str, &str)]) -> String {
     let named = || paths.iter().enumerate().map(|(index, path)| (format!("v{index}"), path));
     let mounts = Vec::from_iter(named().map(|(name, _)| json!({"mountPath": format!("/{name}"), "name": name})));
-    let volumes = Vec::from_iter(named().map(|(name, (path, of))| json!({"name": name, "hostPath": {"path": path, "type": of}})));
+    let volumes =
+        Vec::from_iter(named().map(|(name, (path, of))| json!({"name": name, "hostPath": {"path": path, "type": of}})));
     let pod = json!({"containers": [{"name": "main", "image": "app", "volumeMounts": mounts}], "volumes": volumes,
         "tolerations": [{"operator": "Exists"}]});
     let labels = json!({"app": "agent"});
@@ -84,7 +85,9 @@ fn a_signal_ends_the_run_after_the_clean_up() {
     let lab = Lab::take();
     add_node(&lab, true);
     let given = lab.namespace();
-    for (signal, code, flags) in [("INT", 130, vec![]), ("TERM", 143, vec![]), ("INT", 130, vec!["--probe-namespace", &given])] {
+    for (signal, code, flags) in
+        [("INT", 130, vec![]), ("TERM", 143, vec![]), ("INT", 130, vec!["--probe-namespace", &given])]
+    {
         let (output, requests) = lab.audit(|| {
             let running = check(&[("/etc", "Directory")], &["--probe-hosts"]).args(&flags).on(&lab).spawn();
             wait_until("a probe pod exists", || leftovers(&lab).iter().any(|it| it.contains("Pod")));
@@ -106,10 +109,12 @@ fn a_probe_that_fails_midway_is_unchecked_and_leaves_nothing() {
     let all_but_events = "--resource=namespaces,pods,nodes";
     lab.kubectl(&["create", "clusterrole", &role, "--verb=get,list,create,delete", all_but_events]).succeeds();
     lab.kubectl(&["create", "clusterrolebinding", &role, "--clusterrole", &role, "--user=limited"]).succeeds();
-    let (report, requests) = lab.audit(|| check(&[("/absent", "File")], &["--probe-hosts"]).on_as_limited(&lab).report());
+    let (report, requests) =
+        lab.audit(|| check(&[("/absent", "File")], &["--probe-hosts"]).on_as_limited(&lab).report());
     report.assert_unchecked("host-path", "forbidden", &["cannot follow the probe pods"]);
     assert!(report.findings("host-path").is_empty());
-    let deletions = Vec::from_iter(requests.iter().filter(|it| it.verb == "delete").map(|it| it.uri.contains("/pods/")));
+    let deletions =
+        Vec::from_iter(requests.iter().filter(|it| it.verb == "delete").map(|it| it.uri.contains("/pods/")));
     assert_eq!(deletions, [true, false], "the pod, then the namespace: {requests:?}");
     assert_eq!(leftovers(&lab), [""; 0]);
 }
@@ -137,7 +142,8 @@ fn only_our_own_overdue_leftovers_are_swept() {
     let lab = Lab::take();
     let namespace = |label: &str, deadline: &str| {
         let name = lab.unique_name();
-        let metadata = json!({"name": name, "labels": {label: "x"}, "annotations": {"kube-precheck/deadline": deadline}});
+        let metadata =
+            json!({"name": name, "labels": {label: "x"}, "annotations": {"kube-precheck/deadline": deadline}});
         lab.apply("default", &json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}).to_string());
         name
     };

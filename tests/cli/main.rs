@@ -7,10 +7,12 @@ pub mod harness;
 
 mod connection;
 mod formats;
+mod hosts;
 mod lab;
 mod offline;
 mod plugins;
 mod pod_security;
 mod report;
+mod rules;
 mod snapshot;
 mod validity;

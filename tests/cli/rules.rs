@@ -66,7 +66,11 @@ fn a_faulty_file_stops_the_run_with_its_line_and_cause() {
 fn explain_lists_rules_and_shows_one_with_its_sources() {
     precheck(&["explain"]).exits(0).assert_stdout(&["host-path", "longhorn/iscsiadm"]);
     let rule = precheck(&["explain", "nvidia-gpu-operator/rhel-subscription"]).exits(0);
-    rule.assert_stdout(&[">=23.3.0", "/etc/yum.repos.d/redhat.repo", "https://github.com/NVIDIA/gpu-operator/issues/980"]);
+    rule.assert_stdout(&[
+        ">=23.3.0",
+        "/etc/yum.repos.d/redhat.repo",
+        "https://github.com/NVIDIA/gpu-operator/issues/980",
+    ]);
     let rules = Folder::with(&[("widgets.yaml", example())]);
     precheck(&["explain", "widgets", "--rules", rules.root()]).exits(0).assert_stdout(&["widgets/new-kubernetes"]);
 }
