@@ -6,6 +6,7 @@
 pub mod harness;
 
 mod connection;
+mod faults;
 mod formats;
 mod hosts;
 mod lab;

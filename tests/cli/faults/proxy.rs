@@ -103,7 +103,8 @@ impl ApiServer {
         let (head, body) = split_response(&response);
         let head = String::from_utf8_lossy(head);
         let status = head.split(' ').nth(1).and_then(|code| code.parse().ok()).ok_or(io::ErrorKind::InvalidData)?;
-        let is_kept = |line: &&str| ["Content-Type", "Content-Encoding", "Warning"].iter().any(|it| line.starts_with(it));
+        let is_kept =
+            |line: &&str| ["Content-Type", "Content-Encoding", "Warning"].iter().any(|it| line.starts_with(it));
         Ok(http_response(status, &head.split_inclusive('\n').filter(is_kept).collect::<String>(), body))
     }
 }

@@ -1,0 +1,131 @@
+//! On a sick cluster a run gives the right answer, says what it could not check, or exits 2. It never hangs.
+
+mod proxy;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, HttpRequest, Lab, Output, Report, Run, Server, precheck};
+use proxy::{ApiServer, Fault, Proxy};
+
+const FAULTS: [Fault; 8] = [
+    Fault::Unauthorized,
+    Fault::Forbidden,
+    Fault::TooManyRequests,
+    Fault::ServerError,
+    Fault::ExpiredContinue,
+    Fault::Reset,
+    Fault::CutOffBody,
+    Fault::Silence,
+];
+
+/// Most of a run under a fault is spent waiting.
+const RUNS_AT_ONCE: usize = 8;
+
+const IN_THE_CLUSTER: &str = "
+{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {token: x}}
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: runner}}
+";
+
+/// `web` works, and would not without what the cluster holds. Each other object fails, for a cause of its own.
+const INSTALL: &str = "
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      serviceAccountName: runner
+      containers: [{name: main, image: app, envFrom: [{secretRef: {name: token}}], resources: {requests: {cpu: 1m}}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: greedy}
+spec:
+  containers: [{name: main, image: app, envFrom: [{configMapRef: {name: absent}}], resources: {requests: {cpu: 999}}}]
+---
+{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 99999}]}}
+---
+{apiVersion: example.com/v1, kind: Widget, metadata: {name: web}}
+";
+
+fn check_with(kubeconfig: &Folder, server: &str, user: Value) -> Run {
+    let content = json!({
+        "current-context": "sick",
+        "clusters": [{"name": "sick", "cluster": {"server": server}}],
+        "users": [{"name": "sick", "user": user}],
+        "contexts": [{"name": "sick", "context": {"cluster": "sick", "user": "sick"}}],
+    });
+    let file = kubeconfig.write("config", content.to_string());
+    precheck(&["check", "-", "-o", "json", "--kubeconfig", &file])
+}
+
+fn check_through(proxy: &Proxy, manifests: &str, flags: &[&str]) -> Output {
+    check_with(&Folder::new(), &proxy.url(), json!({})).args(flags).stdin(manifests).output()
+}
+
+fn causes(report: &Report) -> BTreeSet<&str> {
+    report.errors().iter().map(|error| error["fingerprint"].as_str().unwrap()).collect()
+}
+
+/// What is wrong with the answer of a run under a fault, if anything.
+fn lie(output: Output, truth: &Report) -> Option<String> {
+    if output.code == Some(2) {
+        return None;
+    }
+    let report = Report::of(output);
+    let is_false = |error: &&Value| !causes(truth).contains(error["fingerprint"].as_str().unwrap());
+    if let Some(error) = report.errors().into_iter().find(is_false) {
+        return Some(format!("a false error: {}", error["message"]));
+    }
+    let admits_a_gap = report.json["unchecked"] != truth.json["unchecked"];
+    (causes(&report) != causes(truth) && !admits_a_gap).then(|| "an error is lost in silence".to_owned())
+}
+
+#[test]
+#[ignore = "needs the lab"]
+fn no_fault_at_any_request_makes_a_false_answer() {
+    let lab = Lab::take();
+    let namespace = lab.namespace();
+    lab.apply(&namespace, IN_THE_CLUSTER);
+    let api = Arc::new(ApiServer::of(&lab).replaying());
+    let healthy = Proxy::healthy(&api);
+    let truth = Report::of(check_through(&healthy, INSTALL, &["-n", &namespace]));
+    assert_eq!(causes(&truth).len(), 4, "{truth}");
+
+    let trial = |(fault, target): (Fault, &HttpRequest)| {
+        let wanted = target.clone();
+        let proxy = Proxy::start(&api, move |request, has_struck| {
+            (*request == wanted || has_struck && fault == Fault::Unauthorized).then_some(fault)
+        });
+        // On a busy machine, so short a deadline can end a run before it has sent the request.
+        let runs = ["500ms", "5s"].map(|deadline| ["-n", &namespace, "--request-timeout", deadline]);
+        let mut outputs = runs.iter().map(|flags| check_through(&proxy, INSTALL, flags));
+        let lie = outputs.find(|_| proxy.has_struck()).map_or(Some("never sent".to_owned()), |it| lie(it, &truth));
+        lie.map(|lie| format!("{fault:?} at {} {}: {lie}", target.method, target.uri))
+    };
+    let requests: BTreeSet<HttpRequest> = healthy.requests().into_iter().collect();
+    let pairs = FAULTS.into_iter().flat_map(|fault| requests.iter().map(move |request| (fault, request)));
+    let pairs: Vec<_> = pairs.filter(|(fault, request)| fault.can_hit(request)).collect();
+    assert!(FAULTS.iter().all(|fault| pairs.iter().any(|(it, _)| it == fault)));
+    println!("{} runs for {} requests", pairs.len(), requests.len());
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(RUNS_AT_ONCE).build().unwrap();
+    let lies: Vec<String> = pool.install(|| pairs.into_par_iter().with_max_len(1).filter_map(trial).collect());
+    assert!(lies.is_empty(), "{}", lies.join("\n"));
+}
+
+#[test]
+fn a_credential_plugin_that_hangs_ends_the_run() {
+    let args = ["-c", "while kill -0 $PPID 2>/dev/null; do sleep 0.1; done"];
+    let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": args});
+    let (kubeconfig, server) = (Folder::new(), Server::start(|_, _| Ok(())));
+    let run = check_with(&kubeconfig, &server.url(), json!({"exec": exec})).path("/bin");
+    run.args(&["--request-timeout", "200ms"]).stdin(INSTALL).exits(2).assert_stderr(&["credential plugin"]);
+}
