@@ -104,7 +104,10 @@ pub fn installs(report: &Report) -> String {
 }
 
 pub fn places(places: &[Place]) -> String {
-    capped(places.iter().map(locate).collect(), "object")
+    // Two fields on one line read the same.
+    let mut lines: Vec<String> = places.iter().map(locate).collect();
+    lines.dedup();
+    capped(lines, "object")
 }
 
 /// A file that an editor or a forge could open: not standard input.

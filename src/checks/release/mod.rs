@@ -1,5 +1,6 @@
 //! The state of the Helm release itself, and what Helm leaves undone on an upgrade.
 
+mod command;
 mod crds;
 mod history;
 #[cfg(test)]
@@ -22,8 +23,10 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     }
     if let Some(release) = plan.install.release.as_deref() {
         findings.found.extend(invalid_name(release));
-        let fault = findings.known(ID, history::fault(plan, facts, release)).flatten();
-        findings.found.extend(fault);
+        for fault in [history::fault(plan, facts, release), command::fault(plan, facts, release)] {
+            let fault = findings.known(ID, fault).flatten();
+            findings.found.extend(fault);
+        }
     }
     crds::check(plan, facts, findings);
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::harness::{Folder, HttpRequest, Lab, Output, Report, Run, Server, precheck};
@@ -21,9 +22,6 @@ const FAULTS: [Fault; 8] = [
     Fault::CutOffBody,
     Fault::Silence,
 ];
-
-/// Most of a run under a fault is spent waiting.
-const RUNS_AT_ONCE: usize = 8;
 
 const IN_THE_CLUSTER: &str = "
 {apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {token: x}}
@@ -54,6 +52,21 @@ spec:
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: web}}
 ";
+
+const MISSING_HOST_FILE: &str = "
+apiVersion: v1
+kind: Pod
+metadata: {name: agent}
+spec:
+  containers: [{name: main, image: app, volumeMounts: [{name: host, mountPath: /host}]}]
+  volumes: [{name: host, hostPath: {path: /opt/absent, type: File}}]
+";
+
+/// On more threads than cores, since most of a run under a fault is spent waiting.
+fn side_by_side<T: Send, R: Send>(trials: Vec<T>, run: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(6).build().unwrap();
+    pool.install(|| trials.into_par_iter().with_max_len(1).map(run).collect())
+}
 
 fn check_with(kubeconfig: &Folder, server: &str, user: Value) -> Run {
     let content = json!({
@@ -116,8 +129,7 @@ fn no_fault_at_any_request_makes_a_false_answer() {
     assert!(FAULTS.iter().all(|fault| pairs.iter().any(|(it, _)| it == fault)));
     println!("{} runs for {} requests", pairs.len(), requests.len());
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(RUNS_AT_ONCE).build().unwrap();
-    let lies: Vec<String> = pool.install(|| pairs.into_par_iter().with_max_len(1).filter_map(trial).collect());
+    let lies: Vec<String> = side_by_side(pairs, trial).into_iter().flatten().collect();
     assert!(lies.is_empty(), "{}", lies.join("\n"));
 }
 
@@ -128,4 +140,40 @@ fn a_credential_plugin_that_hangs_ends_the_run() {
     let (kubeconfig, server) = (Folder::new(), Server::start(|_, _| Ok(())));
     let run = check_with(&kubeconfig, &server.url(), json!({"exec": exec})).path("/bin");
     run.args(&["--request-timeout", "200ms"]).stdin(INSTALL).exits(2).assert_stderr(&["credential plugin"]);
+}
+
+#[test]
+#[ignore = "needs the lab"]
+fn a_fault_leaves_no_probe_behind() {
+    // The method, and a pattern for the path, of each kind of request that a probe sends.
+    const STAGES: [(&str, &str); 7] = [
+        ("POST", "/namespaces$"),
+        ("POST", r"/kube-precheck-\w+/pods\?dryRun"),
+        ("POST", r"/kube-precheck-\w+/pods$"),
+        ("GET", r"/kube-precheck-\w+/pods"),
+        ("GET", r"/kube-precheck-\w+/events"),
+        ("DELETE", "/pods/"),
+        ("DELETE", r"/kube-precheck-\w+$"),
+    ];
+    let lab = Lab::take();
+    let namespace = lab.namespace();
+    let api = Arc::new(ApiServer::of(&lab));
+
+    let trial = |(fault, (method, path)): (Fault, (&'static str, &str))| {
+        let pattern = Regex::new(path).unwrap();
+        let proxy = Proxy::start(&api, move |request, has_struck| {
+            (!has_struck && request.method == method && pattern.is_match(&request.uri)).then_some(fault)
+        });
+        let flags = ["-n", &namespace, "--probe-hosts", "--request-timeout", "3s"];
+        let report = Report::of(check_through(&proxy, MISSING_HOST_FILE, &flags));
+        assert!(proxy.has_struck(), "{method} {path} was never sent: {report}");
+        let answers = report.findings("host-path").len() + report.unchecked("host-path").len();
+        assert_eq!(answers, 1, "{fault:?} at {method} {path}: {report}");
+    };
+    let faults = [Fault::ServerError, Fault::Reset, Fault::Silence];
+    side_by_side(faults.into_iter().flat_map(|fault| STAGES.map(|stage| (fault, stage))).collect(), trial);
+
+    let left = lab.get(&["namespaces,pods", "-A", "-l", "kube-precheck/probe"]);
+    let is_live = |object: &&Value| object["metadata"]["deletionTimestamp"].is_null();
+    assert_eq!(left["items"].as_array().unwrap().iter().find(is_live), None);
 }
