@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, Lab, precheck};
+use crate::harness::{Lab, precheck};
 
 const PODS: usize = 1000;
 const POD: &str = "/spec";
@@ -44,7 +44,7 @@ fn change(rng: &mut Rng) -> (&'static str, Value) {
     let profile =
         pick(rng, [json!({"type": "Unconfined"}), json!({"type": "Localhost", "localhostProfile": "a"}), Value::Null]);
     let mostly = rng.u8(..4) > 0;
-    match rng.u8(..17) {
+    match rng.u8(..18) {
         0 => (POD, json!({pick(rng, ["hostNetwork", "hostPID", "hostIPC"]): mostly})),
         1 => (container, json!({"ports": [{"containerPort": 80, "hostPort": if mostly { 80 } else { 0 }}]})),
         2 => context(container, json!({"privileged": mostly, "allowPrivilegeEscalation": null})),
@@ -74,7 +74,7 @@ fn change(rng: &mut Rng) -> (&'static str, Value) {
             context(POD, json!({"sysctls": [{"name": name, "value": "1"}]}))
         }
         14 => context(container, json!({"allowPrivilegeEscalation": pick(rng, [json!(true), Value::Null])})),
-        15 => context(either, json!({"runAsNonRoot": pick(rng, [json!(false), json!(true), Value::Null])})),
+        15 | 16 => context(either, json!({"runAsNonRoot": pick(rng, [json!(false), json!(true), Value::Null])})),
         _ => context(either, json!({"runAsUser": if mostly { 0 } else { 1000 }})),
     }
 }
@@ -139,17 +139,18 @@ fn refusals(stderr: &str, controls: &[&'static str]) -> BTreeMap<String, BTreeSe
 fn local_verdicts_equal_the_servers(level: &str, own_controls: &[&'static str]) {
     let mut rng = Rng::with_seed(1);
     let pods: Vec<Value> = (0..).map(|index| pod(&mut rng, index)).filter(is_valid).take(PODS).collect();
-    let folder = Folder::with(&[("pods.yaml", &pods.iter().map(|pod| format!("---\n{pod}\n")).collect::<String>())]);
-    let file = folder.path("pods.yaml");
+    let manifests = |pods: &[Value]| pods.iter().map(|pod| format!("---\n{pod}\n")).collect::<String>();
     let lab = Lab::take();
     let namespace = lab.namespace();
     lab.kubectl(&["label", "namespace", &namespace, &format!("pod-security.kubernetes.io/enforce={level}")]).succeeds();
 
     let controls = [&BOTH_LEVELS, own_controls].concat();
-    let server =
-        lab.kubectl(&["create", "--dry-run=server", "--validate=false", "-n", &namespace, "-f", &file]).output();
-    let refused = refusals(&server.stderr, &controls);
-    let report = precheck(&["check", &file, "-n", &namespace, "--read-only"]).on(&lab).report();
+    let create = ["create", "--dry-run=server", "--validate=false", "-n", &namespace, "-f", "-"];
+    // kubectl slows itself down after a burst of 300 requests.
+    let server: String =
+        pods.chunks(250).map(|pods| lab.kubectl(&create).stdin(manifests(pods)).output().stderr).collect();
+    let refused = refusals(&server, &controls);
+    let report = precheck(&["check", "-", "-n", &namespace, "--read-only"]).stdin(manifests(&pods)).on(&lab).report();
 
     let errors = report.findings("pod-security");
     let objects = errors.iter().flat_map(|error| error["objects"].as_array().unwrap());
