@@ -3,6 +3,7 @@
 mod checks;
 mod cli;
 mod cluster;
+mod diagnose;
 mod dry_run;
 mod facts;
 mod finding;

@@ -60,7 +60,7 @@ impl Scenario {
     pub fn new(manifests: &str) -> Self {
         let objects = documents(manifests).into_iter().map(|body| Arc::new(Object::unwritten(body))).collect();
         let observed_at = "2026-01-01T12:00:00Z".parse().unwrap();
-        let target = Target { source: Source::Snapshot, context: None, server: None, observed_at, can_send: false };
+        let target = Target::of(Source::Snapshot, observed_at);
         let mut store =
             Store::new(target, |query| Unknown::new(Reason::NotRecorded, format!("no record of {query}"), "-"));
         store.version = Some(ServerVersion("v1.34.3".into()));

@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod diagnose;
 mod explain;
 mod output;
 mod plugin;
@@ -28,6 +29,8 @@ pub struct Cli {
 enum Command {
     /// Predict whether an install will succeed
     Check(Box<check::Args>),
+    /// Find the cause of a deploy that has failed, in the cluster, a log or a dump
+    Diagnose(Box<diagnose::Args>),
     /// Record a cluster in one file with no secret in it, to check against later
     Snapshot(Box<snapshot::Args>),
     /// List the checks and product rules, or describe one
@@ -61,6 +64,7 @@ impl Cli {
     fn run(self) -> Result<Outcome> {
         match self.command {
             Command::Check(args) => check::run(&args),
+            Command::Diagnose(args) => diagnose::run(&args),
             Command::Snapshot(args) => snapshot::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Completions(args) => completions::run(&args),

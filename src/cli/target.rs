@@ -1,6 +1,7 @@
 //! The flags that say which cluster to ask, and the back end that they lead to.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,10 +9,14 @@ use jiff::SignedDuration;
 
 use crate::cluster::Backend;
 use crate::cluster::built_in::BuiltIn;
+use crate::cluster::dump;
 use crate::cluster::host_root::{HostRoot, WithHostRoots};
 use crate::cluster::live::{Connection, Live, Overrides, Reach};
 use crate::cluster::probe::Probe;
 use crate::cluster::snapshot;
+use crate::cluster::store::Store;
+use crate::facts::List;
+use crate::object::Kind;
 use crate::run::Driver;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -78,7 +83,7 @@ impl ClusterArgs {
     pub fn open(&self, stored: &StoredArgs) -> Result<Opened> {
         let (cluster, namespace): (Box<dyn Backend>, _) = match (&stored.snapshot, &stored.kube_version) {
             (Some(path), _) => {
-                let (store, namespace) = snapshot::read(path)?;
+                let (store, namespace) = read_stored(path)?;
                 (Box::new(store), namespace)
             }
             (None, Some(version)) => (Box::new(BuiltIn::new(version)?), "default".to_owned()),
@@ -113,6 +118,16 @@ impl ClusterArgs {
             overrides: self.overrides.clone(),
         }
     }
+}
+
+/// A snapshot or a dump, and its default namespace.
+fn read_stored(path: &Path) -> Result<(Store, String)> {
+    let (mut store, namespace) =
+        if snapshot::is_snapshot(path) { snapshot::read(path)? } else { (dump::read(path)?, "default".to_owned()) };
+    let has_pods = |list: &&List| **list == List::new(&Kind::POD, list.namespace.as_deref());
+    let recorded: BTreeSet<_> = store.complete.iter().filter(has_pods).map(|list| list.namespace.clone()).collect();
+    store.target.recorded_namespaces = if recorded.contains(&None) { vec![None] } else { Vec::from_iter(recorded) };
+    Ok((store, namespace))
 }
 
 /// As for kubectl, a bare number is seconds. Its 0 means no deadline; here every request has one.

@@ -31,6 +31,18 @@ pub struct Target {
     pub observed_at: Timestamp,
     /// Reviews and dry runs can be sent, and this identity is the installer's.
     pub can_send: bool,
+    /// Of a snapshot or a dump, the namespaces whose pods it holds. `None` is all.
+    pub recorded_namespaces: Vec<Option<String>>,
+    /// A dump holds nodes, and nothing says that they are all.
+    pub may_lack_nodes: bool,
+}
+
+impl Target {
+    /// With no connection, and nothing recorded.
+    pub fn of(source: Source, observed_at: Timestamp) -> Self {
+        let (context, server, can_send, recorded_namespaces, may_lack_nodes) = Default::default();
+        Self { source, context, server, observed_at, can_send, recorded_namespaces, may_lack_nodes }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

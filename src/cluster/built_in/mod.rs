@@ -31,13 +31,7 @@ impl BuiltIn {
     /// `version` is `1.34`, `v1.34.2` or a server's own, such as `v1.31.0-eks-a737599`.
     pub fn new(version: &str) -> anyhow::Result<Self> {
         let (version, minor) = parse_version(version)?;
-        let target = Target {
-            source: Source::BuiltIn,
-            context: None,
-            server: None,
-            observed_at: Timestamp::now(),
-            can_send: false,
-        };
+        let target = Target::of(Source::BuiltIn, Timestamp::now());
         let mut store = Store::new(target, |_| only_a_cluster_knows());
         store.discovery = Some(Arc::new(discovery(Some(minor))));
         store.version = Some(version);

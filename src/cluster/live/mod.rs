@@ -65,7 +65,7 @@ impl Live {
             let discovery = Arc::new(discovery.map_err(unreadable)?);
             let version = ServerVersion(version.map_err(unreadable)?.git_version);
             let (observed_at, can_send) = (jiff::Timestamp::now(), !reach.read_only);
-            let target = Target { source: Source::Live, context, server: Some(server), observed_at, can_send };
+            let target = Target { context, server: Some(server), can_send, ..Target::of(Source::Live, observed_at) };
             Ok(Self { http, probe: reach.probe.clone(), target, version, discovery, namespace })
         })
     }

@@ -79,8 +79,7 @@ impl Snapshot {
 
     fn into_store(self) -> Store {
         let (context, server) = (self.context, self.server);
-        let target =
-            Target { source: Source::Snapshot, context, server, observed_at: self.recorded_at, can_send: false };
+        let target = Target { context, server, ..Target::of(Source::Snapshot, self.recorded_at) };
         let mut store = Store::new(target, if self.host_paths.is_empty() { gap_without_probe } else { gap });
         self.objects.into_iter().for_each(|object| store.insert(object));
         store.version = self.server_version;

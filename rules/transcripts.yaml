@@ -1,0 +1,122 @@
+# How to read a log around its failures, in the pattern language of signatures.yaml.
+
+# Lines that look like failures and stop nothing.
+noise:
+  - "couldn't get (?:resource list for|current server API group list)"
+  - '^Error from server \(NotFound\): \S+ "[^"]+" not found$'
+  - '^Error from server \(AlreadyExists\): namespaces '
+  - 'failed to sync (?:secret|configmap) cache: timed out'
+  - 'Ignoring delete failure|Unable to retrieve some image pull secrets'
+
+# Lines that report a failure although their level is info or warning.
+failures:
+  - 'type(?:: .|=")Warning'
+  - 'Sync operation to \S+ failed|phase: \w+ -> (?:Failed|Error)'
+
+# A line that goes on in the next ones, as long as they match `by`.
+continued:
+  - line: 'error when (?:retrieving current configuration of|applying patch):$'
+    by: '^(?:\{|to:$|Resource: |Name: |Object: |(?:from server )?for: )'
+  - {line: '(?:is invalid|conflicts with "[^"]*"[^:]*|not currently held):$', by: '^[*{-]'}
+  - {line: 'denied the request:$', by: 'was blocked due to|^[\w-]+:(?:$| [''"]?validation)|^\[|^[*-] '}
+  - {line: 'in the following chart\(s\):$', by: '^[\w-]+:$|^- '}
+  - {line: ':\d+:\d+$', by: '^executing "|^nil pointer|^error calling|^wrong type|^can.t evaluate'}
+  - {line: '\d errors? occurred:$', by: '^\* (?:job |timed out|context deadline)'}
+  - {line: '^Name: \S+$', by: '^(?:Namespace|Project): '}
+
+# The object that a failing line is about. For each name, the first pattern that has it counts.
+subjects:
+  - 'resource mapping not found for name: "(?P<name>[^"]*)" namespace: "(?P<namespace>[^"]*)" from "(?P<file>[^"]*)"'
+  - '(?:unable to recognize|error when \w+|error validating|from server for:) "(?P<file>[^"]*)"'
+  - 'GroupVersionKind: "/?{apiVersion}, Kind=(?P<kind>\w+)" Name: "{name}", Namespace: "(?P<namespace>[^"]*)"'
+  - 'object \(?(?P<namespace>[\w-]*)/{name};? /?{apiVersion}, Kind=(?P<kind>\w+)'
+  - '(?P<kind>[A-Z]\w+) "{name}" in namespace "(?P<namespace>[^"]*)"'
+  - '(?P<kind>[A-Z]\w+)/(?:{namespace}/)?{name} (?:dry-run failed|namespace not|not found: )'
+  - '\b(?P<kind>[A-Z]\w+)(?:\.(?P<group>[\w.-]+))? "{name}" is invalid'
+  - 'cannot patch "{name}" with kind (?P<kind>\w+)'
+  - '(?P<kind>\w+) in version "\w+" cannot be handled'
+  - 'ValidationError\((?P<kind>\w+)'
+  - '(?:^{namespace} \S+ )?(?:Normal|Warning) \w+ (?P<kind>[a-z]+)/{name} '
+  - '^(?:{namespace} )?(?:pod/)?(?P<pod>[a-z0-9][a-z0-9.-]*) \d+/\d+ [A-Z]'
+  - '(?:in pod |pod: "){pod}_{namespace}\('
+  - '\bpod="{namespace}/{pod}"'
+  - '(?P<resource>[a-z0-9.]+) "{name}" is (?:forbidden|invalid)'
+  - '(?P<hook>(?:pre|post)-(?:install|upgrade))(?:: | hooks failed)'
+  - 'for release {namespace}/{release} with chart'
+  - 'Error: (?:\w+ FAILED: )?release {release} failed'
+  - '"(?:Kustomization|HelmRelease|GitRepository|HelmRepository|OCIRepository)": ?\{"name": ?"{release}"'
+  - '\b(?:Kustomization|HelmRelease)/(?P<release>[\w-]+)\.[\w-]+ - '
+  - '^(?:\S+ )??(?:\w+/)?(?P<release>[a-z0-9][\w.-]*) (?:(?:\S*[:@]\S+|v?\d\S*) )?(?:(?:True|False) )?(?:True|False) '
+  - '\b(?:application|app)(?:=|": ?)"?(?:[\w-]+/)?{release}'
+
+# What holds for the lines around it, up to the next command or the next object that is described.
+context:
+  - '^Name: {name} Namespace: {namespace}'
+  - '^Name: (?:[\w-]+/)?{release} Project: '
+  - '^NAMESPACE: {namespace}$'
+  - '^Node: (?P<node>[\w.-]+)/'
+  - '^Image: {image}$'
+  - '^Exit Code: (?P<code>[1-9]\d*)$'
+  - '^memory: {memory}$'
+  - 'Successfully assigned {namespace}/{pod} to {node}'
+  - '^(?:NAME: |Release "){release}(?:$|" )'
+  - '^ContainersReady (?P<recovered>True)$'
+
+# A command line that the log echoes, and what it says of the lines that follow.
+commands:
+  - '^(?:\S*(?:[$#%>+]|\xE2\x9D\xAF) |Run )?(?:\S*/)?(?:kubectl|oc|helm|flux|argocd|kustomize|make) [a-z-]'
+  - '^(?:\S*(?:[$#%>+]|\xE2\x9D\xAF) )?(?i:retry|attempt \d)'
+arguments:
+  - '\b(?:helm|kubectl|oc) (?:.*? )?(?:-n|--namespace)[ =]{namespace}'
+  - '\bhelm (?:install|upgrade) (?:(?:--install|-i|--wait|--atomic|--create-namespace|--debug) |-\S+=\S+ |-\S+ [^-]\S* )*(?P<release>[a-z0-9][a-z0-9.-]*) '
+
+# A success undoes the earlier failures of the stages that it `clears`, unless they name another object or release.
+# One that `covers` only an object or a pod must name the same one.
+successes:
+  - clears: [apply, kubectl]
+    covers: object
+    patterns: ['^(?P<kind>[a-z0-9]+)(?:\.(?P<group>[\w.-]+))?/{name} (?:created|configured|unchanged|serverside-applied|replaced)$']
+
+  - clears: [apply, create, schedule, start, run, wait]
+    patterns:
+      - '^STATUS: deployed$'
+      - '^Release "{release}" has been upgraded'
+
+  - clears: [apply, kubectl, create, schedule, start, run, wait]
+    patterns:
+      - 'Helm (?:install|upgrade) succeeded(?: for release \S+/{release}\.v\d+)?'
+      - '[Aa]pplied revision:? \S|Reconciliation finished in|Release reconciliation succeeded'
+      - 'successfully synced|Sync operation to \S+ succeeded|^Phase: Succeeded$'
+
+  - clears: [create, schedule, start, run, wait]
+    patterns:
+      - '^(?:deployment|daemon set|replication controller) "{name}" successfully rolled out'
+      - '^(?:statefulset rolling update complete|partitioned roll out complete)'
+      - '^[a-z0-9.]+/{name} condition met'
+
+  - clears: [schedule, start, run]
+    covers: pod
+    patterns:
+      - '^(?:\S+ )?(?:pod/)?{name} (?:(?:1/1|2/2|3/3|4/4|5/5|6/6) Running|0/\d Completed) '
+
+  - clears: [create, schedule, start, run, wait, olm, requirements]
+    patterns: ['install strategy completed with no errors']
+
+  - clears: [requirements]
+    patterns: ['all requirements found, attempting install']
+
+  - clears: [create]
+    covers: pod
+    patterns: ['SuccessfulCreate .*[Cc]reated? [Pp]od']
+
+  - clears: [create, schedule]
+    covers: pod
+    patterns: ['Successfully assigned \S+/{name} to ', 'Successfully provisioned volume']
+
+  - clears: [start]
+    covers: pod
+    patterns: ['\bStarted container|\bContainer started']
+
+  # A controller that gets this far has passed its start-up checks.
+  - clears: [run]
+    patterns: ['Starting workers|[Ss]tarting manager|[Ss]uccessfully acquired lease']

@@ -1,0 +1,90 @@
+//! `kube-precheck diagnose`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::Outcome;
+use super::output::OutputArgs;
+use super::target::{ClusterArgs, StoredArgs};
+use crate::cluster::dump::files::each_file;
+use crate::diagnose::{Diagnosis, Scope, no_cluster};
+use crate::input::file;
+use crate::report::Report;
+use crate::rules::catalog::Catalog;
+use crate::run::Driver;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Look in every namespace
+    #[arg(short = 'A', long, conflicts_with = "namespace")]
+    all_namespaces: bool,
+    /// Start from this Helm release, Argo CD Application, Flux object or OLM Subscription
+    #[arg(long, value_name = "NAME")]
+    release: Option<String>,
+    /// Output of an installer, kubectl or an operator: a file, a folder, an archive, or - for standard input; repeatable
+    #[arg(long = "log", value_name = "PATH")]
+    logs: Vec<PathBuf>,
+    /// Read only the logs, and ask no cluster
+    #[arg(long, requires = "logs", conflicts_with = "snapshot")]
+    offline: bool,
+    /// A file from `kube-precheck snapshot`, or a support dump, in place of a cluster
+    #[arg(long, value_name = "PATH")]
+    snapshot: Option<PathBuf>,
+    /// A folder of your own product rules; repeatable
+    #[arg(long, value_name = "DIR")]
+    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let mut diagnosis = Diagnosis::new(Catalog::load(&args.rules)?.into());
+    // Before connecting, since a credential plugin may read standard input.
+    for path in &args.logs {
+        read_logs(path, &mut diagnosis)?;
+    }
+    let (mut driver, scope) = if args.offline { (no_cluster(), None) } else { args.open()? };
+    let findings = driver.settle(|facts| diagnosis.run(scope.as_ref(), facts));
+    args.output.finish(&Report::new(&mut driver, Vec::new(), findings))
+}
+
+impl Args {
+    fn open(&self) -> Result<(Driver, Option<Scope>)> {
+        let opened = self.cluster.open(&StoredArgs { snapshot: self.snapshot.clone(), ..StoredArgs::default() });
+        let opened = match opened {
+            Err(error) if !self.logs.is_empty() && self.snapshot.is_none() => {
+                return Err(error.context("no cluster to ask (add --offline to read only the logs)"));
+            }
+            opened => opened?,
+        };
+        let namespaces = match opened.driver.target.recorded_namespaces.clone() {
+            recorded if self.cluster.namespace.is_none() && !recorded.is_empty() => recorded,
+            _ if self.all_namespaces => vec![None],
+            _ => vec![Some(opened.namespace)],
+        };
+        Ok((opened.driver, Some(Scope { namespaces, release: self.release.clone() })))
+    }
+}
+
+fn read_logs(path: &Path, diagnosis: &mut Diagnosis) -> Result<()> {
+    if path == Path::new("-") {
+        diagnosis.add_log("stdin", &file::read_from(std::io::stdin().lock()).context("cannot read standard input")?);
+        return Ok(());
+    }
+    let mut texts = 0;
+    each_file(path, &mut |name, content| {
+        let text = file::read_from(content)?;
+        let shown = if name.is_empty() { path.to_owned() } else { path.join(name) };
+        // A folder from a customer holds screenshots too.
+        if !text.contains('\0') || name.is_empty() {
+            diagnosis.add_log(&shown.to_string_lossy(), &text);
+            texts += 1;
+        }
+        Ok(())
+    })?;
+    ensure!(texts > 0, "{} holds no text file", path.display());
+    Ok(())
+}

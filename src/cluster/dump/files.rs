@@ -1,0 +1,78 @@
+//! The files of a folder or an archive, read one after the other with nothing written to disk.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::read::MultiGzDecoder;
+use walkdir::WalkDir;
+
+/// What an archive may unpack to. Past that it ends early, which is an error.
+const MAX_UNPACKED_BYTES: u64 = 16 << 30;
+const TAR_HEADER_BYTES: u64 = 512;
+
+/// Takes a file's path within the folder or archive, with `/` between its parts, and its content.
+pub type Visit<'a> = dyn FnMut(&str, &mut dyn Read) -> Result<()> + 'a;
+
+/// A single file, packed with gzip or not, is visited with an empty path.
+pub fn each_file(path: &Path, visit: &mut Visit) -> Result<()> {
+    let visited = if path.is_dir() { in_folder(path, visit) } else { in_file(path, visit) };
+    visited.with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn in_folder(folder: &Path, visit: &mut Visit) -> Result<()> {
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            named(entry.path().strip_prefix(folder)?, &mut File::open(entry.path())?, visit)?;
+        }
+    }
+    Ok(())
+}
+
+fn in_file(path: &Path, visit: &mut Visit) -> Result<()> {
+    let mut file = BufReader::new(File::open(path)?);
+    match file.fill_buf()? {
+        [b'P', b'K', 3, 4, ..] => in_zip(file, visit),
+        [0x1f, 0x8b, ..] => in_stream(MultiGzDecoder::new(file).take(MAX_UNPACKED_BYTES), visit),
+        _ => in_stream(file, visit),
+    }
+}
+
+fn in_zip(file: BufReader<File>, visit: &mut Visit) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(file)?;
+    for position in 0..archive.len() {
+        let entry = archive.by_index(position)?;
+        if let Some(path) = entry.enclosed_name().filter(|_| entry.is_file()) {
+            named(&path, &mut entry.take(MAX_UNPACKED_BYTES), visit)?;
+        }
+    }
+    Ok(())
+}
+
+fn in_stream(mut stream: impl Read, visit: &mut Visit) -> Result<()> {
+    let mut header = Vec::new();
+    stream.by_ref().take(TAR_HEADER_BYTES).read_to_end(&mut header)?;
+    let is_tar = header.get(257..262) == Some(b"ustar");
+    let mut stream = Cursor::new(header).chain(stream);
+    if !is_tar {
+        return visit("", &mut stream);
+    }
+    for entry in tar::Archive::new(stream).entries()? {
+        let mut entry = entry?;
+        if entry.header().entry_type().is_file() {
+            named(&entry.path()?.into_owned(), &mut entry, visit)?;
+        }
+    }
+    Ok(())
+}
+
+fn named(path: &Path, content: &mut dyn Read, visit: &mut Visit) -> Result<()> {
+    // macOS adds a `._NAME` with the attributes of each file that it packs.
+    if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("._")) {
+        return Ok(());
+    }
+    let path = path.to_string_lossy().replace('\\', "/");
+    visit(path.trim_start_matches("./"), content).context(path.clone())
+}

@@ -1,0 +1,182 @@
+//! A recognised failure, before it is worded as a finding.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::names::workload_of;
+use super::pattern::Fields;
+use super::recognizer::Issue;
+use super::signature::{Signature, Weight};
+use super::template::render;
+use crate::finding::{Finding, Place, Severity};
+
+const MOST_EVIDENCE: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Cause {
+    pub signature: &'static Signature,
+    pub fields: Fields,
+    /// Positions in the signature's hints.
+    hints: BTreeSet<usize>,
+    pub issue: Option<Arc<Issue>>,
+    /// One that a consequence of it showed.
+    pub related_issue: Option<Arc<Issue>>,
+    pub severity: Severity,
+    /// From what is unhealthy down to where the cause was seen. Empty for a cause from a log alone.
+    pub chains: Vec<String>,
+    pub evidence: Vec<String>,
+    pub places: Vec<Place>,
+    /// A pod that the cause holds up now, for the checks to look at.
+    pub blocked: Option<Arc<Value>>,
+}
+
+impl Cause {
+    pub fn new(signature: &'static Signature, fields: Fields) -> Self {
+        let (hints, issue, related_issue, chains, evidence, places, blocked) = Default::default();
+        Self {
+            signature,
+            fields,
+            hints,
+            issue,
+            related_issue,
+            severity: Severity::Error,
+            chains,
+            evidence,
+            places,
+            blocked,
+        }
+    }
+
+    pub fn named(signature: &str, fields: Fields) -> Self {
+        Self::new(Signature::named(signature), fields)
+    }
+
+    pub fn is(&self, signature: &str) -> bool {
+        self.signature.id == signature
+    }
+
+    pub fn weight(&self) -> Weight {
+        self.signature.weight
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// A failure that does not say why.
+    pub fn is_consequence(&self) -> bool {
+        self.severity != Severity::Warning && self.weight() < Weight::Clue
+    }
+
+    pub fn is_explanation(&self) -> bool {
+        self.is_error() && self.weight() >= Weight::Clue
+    }
+
+    pub fn take_hints(&mut self, line: &str) {
+        for (position, hint) in self.signature.hints.iter().enumerate() {
+            for found in hint.when.find_all(line) {
+                self.hints.insert(position);
+                self.fields.merge(found.fields);
+            }
+        }
+    }
+
+    /// The name of the workload that the cause is about, whichever of its pods showed it.
+    pub fn workload(&self) -> Option<&str> {
+        self.fields.get("object").and_then(|object| object.rsplit(' ').next()).map(workload_of)
+    }
+
+    pub fn key(&self) -> String {
+        let fields = self.fields.clone().with("object", self.workload().unwrap_or_default());
+        format!("{}/{}", self.signature.id, render(&self.signature.key, &fields))
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.fields.merge(other.fields.clone());
+        self.hints.extend(&other.hints);
+        self.places.extend(other.places.iter().cloned());
+        self.blocked = self.blocked.take().or(other.blocked.clone());
+        self.issue = self.issue.take().or(other.issue.clone());
+        self.explain(&other);
+    }
+
+    /// Takes in a failure that follows from this one.
+    pub fn explain(&mut self, consequence: &Self) {
+        self.severity = self.severity.max(consequence.severity);
+        let shown = consequence.issue.clone().or(consequence.related_issue.clone());
+        self.related_issue = self.related_issue.take().or(shown);
+        let is_covered = |chain: &&String| self.chains.iter().any(|longer| longer.starts_with(*chain));
+        let chains: Vec<String> = consequence.chains.iter().filter(|chain| !is_covered(chain)).cloned().collect();
+        self.chains.extend(chains);
+        for line in &consequence.evidence {
+            if self.evidence.len() < MOST_EVIDENCE && !self.evidence.contains(line) {
+                self.evidence.push(line.clone());
+            }
+        }
+    }
+
+    /// As the signature words it.
+    pub fn finding(&self) -> Finding {
+        let Signature { check, message, fix, hints, .. } = self.signature;
+        let hints = || self.hints.iter().map(|&position| &hints[position]);
+        let reasons: Vec<&str> = hints().filter_map(|hint| hint.says.as_deref()).collect();
+        let message = if reasons.is_empty() { message.clone() } else { format!("{message}: {}", reasons.join("; ")) };
+        let fixes: Vec<&str> = hints().filter_map(|hint| hint.fix.as_deref()).chain([fix.as_str()]).collect();
+        let mut fields = self.fields.clone();
+        fields.offer("pod", self.fields.get("name").unwrap_or_default());
+        let finding = Finding::new(*check, self.severity, self.key(), render(&message, &fields));
+        self.support(finding.fix(render(&fixes.join(" "), &fields)).places(self.places.iter().cloned()))
+    }
+
+    /// Adds what was seen to a finding that explains it.
+    pub fn support(&self, mut finding: Finding) -> Finding {
+        finding.evidence.splice(0..0, self.chains.iter().take(3).chain(&self.evidence).cloned());
+        finding.nodes(self.fields.all("node"))
+    }
+}
+
+/// One cause for each key, in the order of their first appearance.
+pub fn merged(causes: impl IntoIterator<Item = Cause>) -> Vec<Cause> {
+    let (mut positions, mut merged) = (HashMap::new(), Vec::<Cause>::new());
+    for cause in causes {
+        let position = *positions.entry(cause.key()).or_insert(merged.len());
+        match merged.get_mut(position) {
+            Some(first) => first.merge(cause),
+            None => merged.push(cause),
+        }
+    }
+    merged
+}
+
+/// Of the failures of one deploy, those that explain the others.
+pub fn heaviest(causes: Vec<Cause>) -> Vec<Cause> {
+    let (errors, mut milder): (Vec<Cause>, Vec<Cause>) = causes.into_iter().partition(Cause::is_error);
+    let Some(weight) = errors.iter().map(Cause::weight).max() else { return merged(milder) };
+    let (mut heavy, mut light): (Vec<Cause>, Vec<Cause>) =
+        merged(errors).into_iter().partition(|it| it.weight() == weight);
+    match weight {
+        Weight::Cause => {}
+        Weight::Clue => light.extend(heavy.drain(..heavy.len() - 1)),
+        Weight::State | Weight::Symptom => {
+            heavy.sort_by_key(|cause| cause.signature.rank());
+            let mut workloads = BTreeSet::new();
+            let subject = |cause: &Cause| cause.workload().filter(|_| weight == Weight::State).map(str::to_owned);
+            light.extend(heavy.extract_if(.., |cause| !workloads.insert(subject(cause))));
+        }
+    }
+    light.extend(milder.extract_if(.., |cause| cause.severity == Severity::Info));
+    explain_by(&mut heavy, &light);
+    merged(heavy.into_iter().chain(milder))
+}
+
+/// Gives each consequence to the cause on the same workload, or else to the first.
+pub fn explain_by(causes: &mut [Cause], consequences: &[Cause]) {
+    for consequence in consequences {
+        let related = causes.iter().position(|cause| cause.workload() == consequence.workload());
+        if let Some(cause) = causes.get_mut(related.unwrap_or_default()) {
+            cause.explain(consequence);
+        }
+    }
+}

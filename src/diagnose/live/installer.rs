@@ -1,0 +1,209 @@
+//! What Helm, Argo CD, Flux and OLM record of an install: its state, and the objects that it waits for.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::workload::controller_of;
+use super::{Survey, title};
+use crate::diagnose::cause::Cause;
+use crate::diagnose::pattern::Fields;
+use crate::facts::List;
+use crate::json::Json;
+use crate::object::Kind;
+use crate::plan::stored::stored_release;
+
+const APPLICATION: Kind = Kind::fixed("argoproj.io", "Application");
+const FLUX: [Kind; 7] = [
+    Kind::fixed("kustomize.toolkit.fluxcd.io", "Kustomization"),
+    Kind::fixed("helm.toolkit.fluxcd.io", "HelmRelease"),
+    Kind::fixed("source.toolkit.fluxcd.io", "HelmChart"),
+    Kind::fixed("source.toolkit.fluxcd.io", "GitRepository"),
+    Kind::fixed("source.toolkit.fluxcd.io", "HelmRepository"),
+    Kind::fixed("source.toolkit.fluxcd.io", "OCIRepository"),
+    Kind::fixed("source.toolkit.fluxcd.io", "Bucket"),
+];
+
+pub struct Installer<'a> {
+    pub object: &'a Value,
+    pub name: &'a str,
+    pub title: String,
+    /// Absent while it is healthy.
+    pub state: Option<String>,
+    pub since: Option<Timestamp>,
+    /// Its own account of what went wrong.
+    pub messages: Vec<String>,
+    /// Causes that its fields show.
+    pub causes: Vec<Cause>,
+    /// What it installs or waits for.
+    pub members: Vec<Member>,
+    /// The labels or annotations that it puts on what it installs.
+    pub marks: Vec<(String, String)>,
+    /// Where it installs, besides the namespaces of its members.
+    pub target: Option<&'a str>,
+}
+
+pub struct Member {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+impl<'a> Installer<'a> {
+    pub fn of(object: &'a Value) -> Self {
+        let (state, messages, causes, members, marks, target) = Default::default();
+        let since = object["metadata"]["creationTimestamp"].timestamp();
+        Self {
+            object,
+            name: object.name(),
+            title: title(object),
+            state,
+            since,
+            messages,
+            causes,
+            members,
+            marks,
+            target,
+        }
+    }
+
+    pub fn add_member(&mut self, kind: &str, namespace: Option<&str>, name: &str) {
+        let namespace = namespace.or(self.object.namespace()).unwrap_or_default().to_owned();
+        self.members.push(Member { kind: kind.to_owned(), namespace, name: name.to_owned() });
+    }
+
+    /// Also what an operator has made for one of its members.
+    pub fn owns(&self, object: &Value) -> bool {
+        let has_mark = |(key, value): &(String, String)| object.label(key).or(object.annotation(key)) == Some(value);
+        let owner = controller_of(object);
+        let is_member = |member: &Member| {
+            member.kind == object.kind()
+                && member.name == object.name()
+                && object.namespace() == Some(&member.namespace)
+                || owner.is_some_and(|owner| owner.kind() == member.kind && owner["name"] == *member.name)
+        };
+        !self.marks.is_empty() && self.marks.iter().all(has_mark) || self.members.iter().any(is_member)
+    }
+
+    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
+        self.object
+            .namespace()
+            .into_iter()
+            .chain(self.target)
+            .chain(self.members.iter().map(|it| it.namespace.as_str()))
+    }
+
+    pub fn heading(&self) -> String {
+        self.state.as_ref().map_or(self.title.clone(), |state| format!("{} ({state})", self.title))
+    }
+}
+
+impl<'a> Survey<'a> {
+    /// These install into other namespaces than their own, so all are read where that is allowed.
+    pub fn gitops_in(&mut self, namespaces: &[Option<String>]) -> Vec<Installer<'a>> {
+        let mut list = |kind: &Kind| match self.facts.list(kind, None) {
+            Ok(all) => all.iter().collect(),
+            Err(_) => namespaces.iter().flat_map(|namespace| self.list(kind, namespace.as_deref())).collect::<Vec<_>>(),
+        };
+        let applications = list(&APPLICATION).into_iter().map(application).collect::<Vec<_>>();
+        applications.into_iter().chain(FLUX.iter().flat_map(list).map(flux_object)).collect()
+    }
+
+    pub fn releases_in(&mut self, namespace: Option<&str>) -> Vec<Installer<'a>> {
+        let records = List::new(&Kind::SECRET, namespace).label("owner", "helm").metadata_only();
+        let mut records: Vec<&Value> = self.known(self.facts.select(records)).unwrap_or_default().iter().collect();
+        records.sort_by_key(|record| record.label("version").and_then(|version| version.parse::<u64>().ok()));
+        let latest: BTreeMap<_, _> = records.into_iter().map(|it| ((it.namespace(), it.label("name")), it)).collect();
+        let installed = latest.into_values().filter(|record| record.label("status") != Some("uninstalled"));
+        installed.map(|record| self.release(record)).collect()
+    }
+
+    fn release(&mut self, record: &'a Value) -> Installer<'a> {
+        let (name, status) = (record.label("name").unwrap_or_default(), record.label("status").unwrap_or_default());
+        let mut release = Installer { name, title: format!("Helm release {name}"), ..Installer::of(record) };
+        let marks = [
+            ("meta.helm.sh/release-name", name),
+            ("meta.helm.sh/release-namespace", record.namespace().unwrap_or_default()),
+        ];
+        release.marks = marks.map(|(key, value)| (key.to_owned(), value.to_owned())).into();
+        release.state = (!matches!(status, "deployed" | "superseded")).then(|| status.to_owned());
+        if status.starts_with("pending") {
+            release.causes.push(self.in_time(Cause::named("release-busy", Fields::default()), release.since));
+        }
+        if release.state.is_none() && self.scope.release.as_deref() != Some(name) {
+            return release;
+        }
+        let stored = self.known(stored_release(self.facts, record)).unwrap_or_default();
+        stored.objects.iter().for_each(|object| release.add_member(object.kind(), object.namespace(), object.name()));
+        stored.hooks.iter().for_each(|hook| release.add_member(&hook.kind, None, &hook.name));
+        release.messages.extend(stored.failure.map(|failure| format!("Error: {failure}")));
+        release
+    }
+}
+
+fn application(object: &Value) -> Installer<'_> {
+    let (status, destination) = (&object["status"], &object["spec"]["destination"]);
+    let (operation, health) = (&status["operationState"], status["health"]["status"].text());
+    let mut application = Installer { target: destination["namespace"].non_empty(), ..Installer::of(object) };
+    let errors = status["conditions"].items().iter().filter(|condition| condition["type"].text().ends_with("Error"));
+    application.messages = errors.map(|error| error["message"].text().to_owned()).collect();
+    let is_synced = status["sync"]["status"] == "Synced";
+    let has_failed = matches!(operation["phase"].text(), "Failed" | "Error") && !(is_synced && health == "Healthy");
+    if has_failed || operation["phase"] == "Running" {
+        let results = operation["syncResult"]["resources"].items().iter();
+        let refused = results.filter(|it| it["status"] == "SyncFailed" || it["hookPhase"] == "Failed");
+        application.messages.extend(refused.chain([operation]).map(|it| it["message"].text().to_owned()));
+    }
+    application.state = match health {
+        _ if has_failed => Some("sync failed".to_owned()),
+        _ if operation["phase"] == "Running" => Some("syncing".to_owned()),
+        _ if !application.messages.is_empty() => Some("error".to_owned()),
+        "Degraded" | "Progressing" => Some(health.to_owned()),
+        _ => None,
+    };
+    let changed = status["health"]["lastTransitionTime"].timestamp().max(operation["startedAt"].timestamp());
+    application.since = changed.or(application.since);
+    let is_local = destination["server"].non_empty().is_none_or(|server| server.contains("kubernetes.default.svc"))
+        && destination["name"].non_empty().is_none_or(|name| name == "in-cluster");
+    if is_local {
+        for resource in status["resources"].items().iter().chain(operation["syncResult"]["resources"].items()) {
+            application.add_member(resource.kind(), resource["namespace"].non_empty(), resource["name"].text());
+        }
+    } else {
+        application.target = None;
+    }
+    application
+}
+
+fn flux_object(object: &Value) -> Installer<'_> {
+    let (spec, status) = (&object["spec"], &object["status"]);
+    let mut flux = Installer { target: spec["targetNamespace"].non_empty(), ..Installer::of(object) };
+    let marks = [("name", object.name()), ("namespace", object.namespace().unwrap_or_default())];
+    flux.marks = marks.map(|(key, value)| (format!("{}/{key}", object.group()), value.to_owned())).into();
+    for entry in status["inventory"]["entries"].items() {
+        if let [namespace, name, _, kind] = entry["id"].text().split('_').collect::<Vec<_>>()[..] {
+            flux.add_member(kind, Some(namespace).filter(|it| !it.is_empty()), name);
+        }
+    }
+    let Some(ready) = object.condition("Ready").filter(|it| it["status"] != "True" && !spec["suspend"].is_true())
+    else {
+        return flux;
+    };
+    flux.state = Some(ready["reason"].non_empty().unwrap_or("not ready").to_owned());
+    flux.since = ready["lastTransitionTime"].timestamp().or(flux.since);
+    let failed = ["Ready", "Released"]
+        .into_iter()
+        .filter_map(|name| object.condition(name))
+        .filter(|it| it["status"] == "False");
+    flux.messages = failed.map(|condition| condition["message"].text().to_owned()).collect();
+    let sources = [&spec["sourceRef"], &spec["chartRef"], &spec["chart"]["spec"]["sourceRef"]];
+    for needed in spec["dependsOn"].items().iter().chain(sources).filter(|needed| needed.is_object()) {
+        let kind = needed["kind"].non_empty().unwrap_or(object.kind());
+        flux.add_member(kind, needed["namespace"].non_empty(), needed["name"].text());
+    }
+    if let Some((namespace, chart)) = status["helmChart"].text().split_once('/') {
+        flux.add_member("HelmChart", Some(namespace), chart);
+    }
+    flux
+}

@@ -1,0 +1,303 @@
+//! Follows whatever is unhealthy in a cluster down to its causes.
+
+mod events;
+mod installer;
+mod olm;
+mod pod;
+#[cfg(test)]
+mod tests;
+mod workload;
+
+use std::collections::{BTreeSet, HashMap};
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use installer::Installer;
+use workload::{Workload, controller_of};
+
+use super::cause::{Cause, heaviest};
+use super::log;
+use super::pattern::Fields;
+use super::recognizer::Recognizer;
+use super::signature::Weight;
+use crate::checks::CheckId;
+use crate::facts::{Facts, Known, Reason};
+use crate::finding::{Findings, Place, Severity, Unchecked};
+use crate::json::Json;
+use crate::object::Kind;
+
+/// How long something may wait for no visible reason.
+const PATIENCE_SECONDS: i64 = 600;
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    /// `None` is every namespace.
+    pub namespaces: Vec<Option<String>>,
+    /// The name of a Helm release, an Argo CD Application, a Flux object or a Subscription.
+    pub release: Option<String>,
+}
+
+pub struct Survey<'a> {
+    scope: &'a Scope,
+    recognizer: &'a Recognizer,
+    facts: &'a Facts<'a>,
+    /// What could not be read.
+    gaps: Findings,
+    /// By namespace, then by the name of their object.
+    events: HashMap<String, HashMap<&'a str, Vec<&'a Value>>>,
+}
+
+#[derive(Default)]
+pub struct Surveyed {
+    pub causes: Vec<Cause>,
+    /// The workloads and installers' objects in the namespaces that have a cause, for the product rules.
+    pub neighbours: Vec<Value>,
+    pub gaps: Findings,
+}
+
+/// Installers and workloads, each visited once. `Some(true)` marks one that has a cause.
+struct Graph<'a> {
+    installers: Vec<(Installer<'a>, Option<bool>)>,
+    workloads: Vec<(Workload<'a>, Option<bool>)>,
+}
+
+pub fn survey<'a>(scope: &'a Scope, recognizer: &'a Recognizer, facts: &'a Facts<'a>) -> Surveyed {
+    let mut survey = Survey { scope, recognizer, facts, gaps: Findings::default(), events: HashMap::new() };
+    let mut graph = survey.graph();
+    let mut causes = Vec::new();
+    for position in survey.roots(&graph) {
+        causes.extend(survey.follow_installer(&mut graph, position));
+    }
+    for (workload, visited) in &mut graph.workloads {
+        if visited.is_none() && scope.holds(&workload.object) && scope.names(&workload.object) {
+            causes.extend(survey.follow_workload(workload, visited));
+        }
+    }
+    let is_found =
+        graph.installers.iter().any(|(_, it)| it.is_some()) || graph.workloads.iter().any(|(_, it)| it.is_some());
+    if !is_found && survey.gaps.unchecked.is_empty() {
+        survey.gaps.skip(scope.found_nothing());
+    }
+    let troubled: BTreeSet<_> =
+        causes.iter().flat_map(|cause| &cause.places).map(|place| place.namespace.as_deref()).collect();
+    let objects =
+        graph.workloads.iter().map(|(it, _)| it.specified()).chain(graph.installers.iter().map(|(it, _)| it.object));
+    let neighbours =
+        objects.filter(|it| troubled.contains(&it.namespace()) && it["spec"].is_object()).cloned().collect();
+    Surveyed { causes, neighbours, gaps: survey.gaps }
+}
+
+impl Scope {
+    fn covers(&self, namespace: &str) -> bool {
+        self.namespaces.iter().any(|scope| scope.as_deref().is_none_or(|scope| scope == namespace))
+    }
+
+    fn holds(&self, object: &Value) -> bool {
+        self.covers(object.namespace().unwrap_or_default())
+    }
+
+    /// By the labels of a workload whose release has no record that can be read.
+    fn names(&self, object: &Value) -> bool {
+        let names = [object.annotation("meta.helm.sh/release-name"), object.label("app.kubernetes.io/instance")];
+        self.release.is_none() || names.contains(&self.release.as_deref())
+    }
+
+    fn found_nothing(&self) -> Unchecked {
+        let what =
+            self.release.as_ref().map_or("nothing deployed".to_owned(), |release| format!("no release {release}"));
+        let names: Vec<&str> = self.namespaces.iter().flatten().map(String::as_str).collect();
+        let place =
+            if names.is_empty() { "the cluster".to_owned() } else { format!("namespace {}", crate::text::list(names)) };
+        let fix = "Choose the namespace with -n or -A. An install that was refused leaves nothing: pass its output with --log.";
+        Unchecked::new(CheckId::Workload, Reason::NotModelled, format!("there is {what} in {place}"), fix)
+    }
+}
+
+impl<'a> Survey<'a> {
+    fn graph(&mut self) -> Graph<'a> {
+        let scope = self.scope;
+        let mut installers = self.gitops_in(&scope.namespaces);
+        for namespace in &scope.namespaces {
+            installers.extend(self.operators_in(namespace.as_deref()));
+            installers.extend(self.releases_in(namespace.as_deref()));
+        }
+        let followed =
+            installers.iter().filter(|it| self.is_root(it) && (it.state.is_some() || scope.release.is_some()));
+        let beyond: BTreeSet<&str> = followed.flat_map(Installer::namespaces).filter(|it| !scope.covers(it)).collect();
+        let namespaces: Vec<Option<String>> =
+            scope.namespaces.iter().cloned().chain(beyond.into_iter().map(|it| Some(it.to_owned()))).collect();
+        let workloads = namespaces.iter().flat_map(|namespace| self.workloads_in(namespace.as_deref()));
+        Graph {
+            workloads: workloads.map(|it| (it, None)).collect(),
+            installers: installers.into_iter().map(|it| (it, None)).collect(),
+        }
+    }
+
+    fn is_root(&self, installer: &Installer) -> bool {
+        installer.namespaces().any(|namespace| self.scope.covers(namespace))
+            && self.scope.release.as_deref().is_none_or(|release| release == installer.name)
+    }
+
+    /// Those that no other installer leads to come first, so that each chain starts at its top.
+    fn roots(&self, graph: &Graph) -> Vec<usize> {
+        let installers = || graph.installers.iter().map(|(installer, _)| installer);
+        let mut roots: Vec<_> = installers().enumerate().filter(|(_, installer)| self.is_root(installer)).collect();
+        roots
+            .sort_by_cached_key(|(_, root)| installers().any(|other| other.state.is_some() && other.owns(root.object)));
+        roots.into_iter().map(|(position, _)| position).collect()
+    }
+
+    fn follow_installer(&mut self, graph: &mut Graph<'a>, position: usize) -> Vec<Cause> {
+        if graph.installers[position].1.is_some() {
+            return Vec::new();
+        }
+        graph.installers[position].1 = Some(false);
+        // Of an install that is well, only the parts within the scope are of interest.
+        let is_followed_out = graph.installers[position].0.state.is_some() || self.scope.release.is_some();
+        let (mut below, mut is_explained, mut has_members) = (Vec::new(), false, false);
+        for other in (0..graph.installers.len()).filter(|&other| other != position) {
+            let (installer, member) = (&graph.installers[position].0, &graph.installers[other].0);
+            if installer.owns(member.object) && (is_followed_out || self.is_root(member)) {
+                below.extend(self.follow_installer(graph, other));
+                is_explained |= graph.installers[other].1 == Some(true);
+            }
+        }
+        let installer = &graph.installers[position].0;
+        for (workload, visited) in &mut graph.workloads {
+            if installer.owns(&workload.object) && (is_followed_out || self.scope.holds(&workload.object)) {
+                below.extend(self.follow_workload(workload, visited));
+                is_explained |= *visited == Some(true);
+                has_members = true;
+            }
+        }
+        let own = self.causes_of_installer(installer, is_explained, has_members);
+        let causes = prefix_chains(with_consequences(below, own), &installer.heading());
+        graph.installers[position].1 = Some(is_explained || !causes.is_empty());
+        causes
+    }
+
+    fn follow_workload(&mut self, workload: &Workload<'a>, visited: &mut Option<bool>) -> Vec<Cause> {
+        if visited.is_some() {
+            return Vec::new();
+        }
+        let causes = self.causes_of_workload(workload);
+        *visited = Some(!causes.is_empty());
+        match controller_of(&workload.object)
+            .filter(|owner| owner.kind() != "ClusterServiceVersion" && owner.kind() != "Node")
+        {
+            Some(owner) => prefix_chains(causes, &format!("{} {}", owner.kind(), owner["name"].text())),
+            None => causes,
+        }
+    }
+
+    fn causes_of_installer(&self, installer: &Installer, is_explained: bool, has_members: bool) -> Vec<Cause> {
+        let Some(state) = &installer.state else { return Vec::new() };
+        let mut causes = installer.causes.clone();
+        causes.extend(installer.messages.iter().flat_map(|message| self.recognize(&installer.title, message)));
+        if causes.is_empty() && !is_explained {
+            let fields = Fields::default()
+                .with("kind", &installer.object.kind().to_lowercase())
+                .with("name", installer.object.name());
+            let mut waiting = Cause::named("waiting", fields.with("state", state));
+            waiting
+                .evidence
+                .extend(installer.messages.iter().filter(|it| !it.is_empty()).map(|it| super::redact::excerpt(it)));
+            let has_failed = state.to_lowercase().contains("fail") || state == "error";
+            causes.push(if has_failed { waiting } else { self.in_time(waiting, installer.since) });
+        }
+        for cause in &mut causes {
+            cause.fields.offer("release", installer.name);
+            cause.fields.offer("object", &installer.title);
+            cause.fields.offer("namespace", installer.target.or(installer.object.namespace()).unwrap_or_default());
+            cause.places.push(Place::in_cluster(installer.object));
+            if cause.is("dependency-not-ready") {
+                *cause = self.in_time(cause.clone(), installer.since);
+            } else if has_members
+                && !is_explained
+                && ["timeout", "not-ready", "progress-deadline"].iter().any(|it| cause.is(it))
+            {
+                cause.severity = Severity::Warning;
+                cause.evidence.push("its workloads are ready now".to_owned());
+            }
+        }
+        if is_explained {
+            causes.retain(|cause| cause.is_error() || cause.weight() > Weight::Symptom);
+        }
+        heaviest(causes)
+    }
+
+    /// The causes in the text of a status or an event.
+    fn recognize(&self, origin: &str, message: &str) -> Vec<Cause> {
+        let mut causes = log::causes_in_message(message, self.recognizer);
+        causes.iter_mut().flat_map(|cause| &mut cause.evidence).for_each(|quote| *quote = format!("{origin}: {quote}"));
+        causes
+    }
+
+    fn recognize_event(&self, event: &Value) -> Vec<Cause> {
+        self.recognize(&format!("event {}", event["reason"].text()), event["message"].text())
+    }
+
+    /// Whether the object whose absence blocked a pod has been created since. The pod then only waits for a retry.
+    fn is_resolved(&self, cause: &Cause, namespace: Option<&str>) -> bool {
+        super::refine::exists_now(cause, namespace, self.facts)
+    }
+
+    fn in_time(&self, waiting: Cause, since: Option<Timestamp>) -> Cause {
+        self.within(waiting, since, None)
+    }
+
+    /// Waiting is no failure until its deadline.
+    fn within(&self, mut waiting: Cause, since: Option<Timestamp>, deadline: Option<i64>) -> Cause {
+        let (age, deadline) = (self.age(since).unwrap_or_default(), deadline.unwrap_or(PATIENCE_SECONDS));
+        waiting.severity = if age > deadline { Severity::Error } else { Severity::Info };
+        waiting.evidence.push(format!("it has waited {}, of {} that it is given", duration(age), duration(deadline)));
+        waiting
+    }
+
+    fn age(&self, since: Option<Timestamp>) -> Option<i64> {
+        since.map(|since| (self.facts.now().as_second() - since.as_second()).max(0))
+    }
+
+    fn list(&mut self, kind: &Kind, namespace: Option<&str>) -> &'a [Value] {
+        self.known(self.facts.list(kind, namespace)).unwrap_or_default()
+    }
+
+    fn known<T>(&mut self, fact: Known<T>) -> Option<T> {
+        self.gaps.known(CheckId::Workload, fact)
+    }
+}
+
+/// An installer's time-out follows from the causes below it. A refusal that it reports is a cause of its own.
+fn with_consequences(mut below: Vec<Cause>, own: Vec<Cause>) -> Vec<Cause> {
+    if below.is_empty() {
+        return own;
+    }
+    let (consequences, own): (Vec<Cause>, Vec<Cause>) = own.into_iter().partition(Cause::is_consequence);
+    below.sort_by_key(|cause| std::cmp::Reverse(cause.severity));
+    let graver = below.iter().filter(|cause| cause.severity == below[0].severity).count();
+    super::cause::explain_by(&mut below[..graver], &consequences);
+    own.into_iter().chain(below).collect()
+}
+
+fn prefix_chains(mut causes: Vec<Cause>, link: &str) -> Vec<Cause> {
+    for cause in &mut causes {
+        match cause.chains.as_mut_slice() {
+            [] => cause.chains.push(link.to_owned()),
+            chains => chains.iter_mut().for_each(|chain| *chain = format!("{link} → {chain}")),
+        }
+    }
+    causes
+}
+
+fn title(object: &Value) -> String {
+    format!("{} {}", object.kind(), object.name())
+}
+
+fn duration(seconds: i64) -> String {
+    match seconds {
+        ..120 => format!("{seconds} s"),
+        120..7200 => format!("{} min", seconds / 60),
+        _ => format!("{} h", seconds / 3600),
+    }
+}

@@ -1,0 +1,269 @@
+//! Why one pod is not ready.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::events::since_last;
+use super::{Survey, title};
+use crate::diagnose::cause::Cause;
+use crate::diagnose::log::last_cause;
+use crate::diagnose::pattern::Fields;
+use crate::facts::Log;
+use crate::finding::Severity;
+use crate::json::Json;
+use crate::object::Kind;
+use crate::text::list;
+
+pub const CLAIM: Kind = Kind::fixed("", "PersistentVolumeClaim");
+
+/// A container that has restarted is trusted again once it has run for this long.
+const STEADY_SECONDS: i64 = 60;
+
+pub fn is_ready(pod: &Value) -> bool {
+    pod["status"]["phase"] == "Succeeded" || pod.condition("Ready").is_some_and(|ready| ready["status"] == "True")
+}
+
+/// What `kubectl get pods` would show.
+pub fn state_of(pod: &Value) -> &str {
+    let waiting = statuses(pod).find_map(|status| status["state"]["waiting"]["reason"].non_empty());
+    pod["status"]["reason"].non_empty().or(waiting).or(pod["status"]["phase"].non_empty()).unwrap_or("Pending")
+}
+
+fn statuses(pod: &Value) -> impl Iterator<Item = &Value> {
+    pod["status"]["initContainerStatuses"].items().iter().chain(pod["status"]["containerStatuses"].items())
+}
+
+impl<'a> Survey<'a> {
+    /// A workload's pods fail alike, so the caller asks for the logs of only the first.
+    pub fn causes_of_pod(&mut self, pod: &'a Value, read_logs: bool) -> Vec<Cause> {
+        let node_name = pod["spec"]["nodeName"].non_empty();
+        let node = node_name.and_then(|name| self.known(self.facts.get(&Kind::NODE, None, name))).flatten();
+        let mut causes = self.recognize("pod status", pod["status"]["message"].text());
+        if causes.is_empty() {
+            causes = match node.and_then(sick_node) {
+                Some(cause) if pod["status"]["phase"] != "Failed" => vec![cause],
+                _ if node_name.is_none() => self.unscheduled(pod),
+                _ => self.on_node(pod, read_logs),
+            };
+        }
+        let blocked = causes.first().map(|_| Arc::new(pod.clone()));
+        for cause in &mut causes {
+            cause.fields = std::mem::take(&mut cause.fields).with("pod", pod.name());
+            cause.fields.offer("node", node_name.unwrap_or_default());
+            cause
+                .fields
+                .offer("architecture", node.map_or("", |node| node["status"]["nodeInfo"]["architecture"].text()));
+            cause.blocked.clone_from(&blocked);
+        }
+        causes
+    }
+
+    /// A pod that is ready between two crashes.
+    pub fn is_flapping(&self, pod: &Value) -> bool {
+        statuses(pod).any(|status| {
+            let started = status["state"]["running"]["startedAt"].timestamp();
+            status["restartCount"].as_u64() >= Some(3) && self.age(started).is_some_and(|age| age < STEADY_SECONDS)
+        })
+    }
+
+    pub fn causes_of_claim(&mut self, claim: &'a Value) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        for event in self.events_of(claim).into_iter().rev() {
+            causes = self.recognize_event(event);
+            if !causes.is_empty() {
+                break;
+            }
+        }
+        let provisioner = claim.annotation("volume.kubernetes.io/storage-provisioner");
+        if let Some(provisioner) = provisioner.filter(|_| causes.is_empty()) {
+            let waiting = Cause::named("provisioner-silent", Fields::default().with("provisioner", provisioner));
+            causes.push(self.in_time(waiting, claim["metadata"]["creationTimestamp"].timestamp()));
+        }
+        for cause in &mut causes {
+            cause.fields.offer("object", &title(claim));
+            cause.chains.push(format!("{} (Pending)", title(claim)));
+        }
+        causes
+    }
+
+    fn unscheduled(&mut self, pod: &'a Value) -> Vec<Cause> {
+        if let Some(gate) = pod["spec"]["schedulingGates"].items().first() {
+            let gated = Cause::named("scheduling-gate", Fields::default().with("gate", gate["name"].text()));
+            return vec![self.in_time(gated, pod["metadata"]["creationTimestamp"].timestamp())];
+        }
+        let verdict = pod.condition("PodScheduled").map_or("", |scheduled| scheduled["message"].text());
+        let mut causes = self.recognize("scheduler", verdict);
+        if !causes.iter().all(|cause| cause.is("claim-unbound")) {
+            return causes;
+        }
+        let names =
+            pod["spec"]["volumes"].items().iter().map(|volume| volume["persistentVolumeClaim"]["claimName"].text());
+        let claims: Vec<&Value> =
+            names.filter_map(|name| self.known(self.facts.get(&CLAIM, pod.namespace(), name))?).collect();
+        let pending = claims.into_iter().filter(|claim| claim["status"]["phase"] == "Pending");
+        let mut of_claims: Vec<Cause> = pending.flat_map(|claim| self.causes_of_claim(claim)).collect();
+        if of_claims.is_empty() {
+            return causes;
+        }
+        // Until its provisioner is overdue, an unbound claim is no failure.
+        let evidence = causes.pop().map(|unbound| unbound.evidence).unwrap_or_default();
+        of_claims.iter_mut().for_each(|cause| cause.evidence.extend(evidence.iter().cloned()));
+        of_claims
+    }
+
+    fn on_node(&mut self, pod: &'a Value, read_logs: bool) -> Vec<Cause> {
+        let events = self.events_of(pod);
+        let mut causes = Vec::new();
+        for status in statuses(pod) {
+            let name = status["name"].text();
+            let is_its = |event: &&Value| {
+                event["involvedObject"]["fieldPath"]
+                    .non_empty()
+                    .is_none_or(|path| path.ends_with(&format!("{{{name}}}")))
+            };
+            let events: Vec<&Value> = events.iter().copied().filter(is_its).collect();
+            let specs = pod["spec"]["initContainers"].items().iter().chain(pod["spec"]["containers"].items());
+            let spec = specs.into_iter().find(|spec| spec["name"] == name).unwrap_or(&Value::Null);
+            for mut cause in self.causes_of_container(pod, spec, status, &events, read_logs) {
+                cause.fields.offer("container", name);
+                cause.fields.offer("image", spec["image"].text());
+                cause.chains.push(format!("container {name}"));
+                causes.push(cause);
+            }
+        }
+        let has_started = statuses(pod)
+            .any(|status| status["state"]["waiting"].is_null() || status["restartCount"].as_u64() > Some(0));
+        if causes.is_empty() && !has_started {
+            let recent = since_last(&events, &["Pulling", "Pulled", "Created", "Started"]);
+            let is_holding_up = |event: &&Value| event["type"] == "Warning" && event["reason"] != "FailedScheduling";
+            causes = recent.into_iter().filter(is_holding_up).flat_map(|event| self.recognize_event(event)).collect();
+        }
+        causes
+    }
+
+    fn causes_of_container(
+        &mut self,
+        pod: &Value,
+        spec: &Value,
+        status: &Value,
+        events: &[&Value],
+        read_logs: bool,
+    ) -> Vec<Cause> {
+        let (state, last) = (&status["state"], &status["lastState"]["terminated"]);
+        let waiting = &state["waiting"];
+        let mut blocked = self.recognize(
+            "container status",
+            &format!("Reason: {} {}", waiting["reason"].text(), waiting["message"].text()),
+        );
+        blocked.retain(|cause| !cause.is("crash"));
+        for cause in &mut blocked {
+            // Between two attempts the status says only that it backs off.
+            events
+                .iter()
+                .filter(|event| event["reason"] == "Failed")
+                .for_each(|event| cause.take_hints(event["message"].text()));
+        }
+        let is_done =
+            state["terminated"]["exitCode"] == 0 && (pod["spec"]["restartPolicy"] != "Always" || is_init(pod, spec));
+        if !blocked.is_empty() || is_done {
+            return blocked;
+        }
+        let running_for = self.age(state["running"]["startedAt"].timestamp());
+        let exit = [&state["terminated"], last].into_iter().find(|exit| exit.is_object());
+        match exit.filter(|_| running_for.is_none_or(|seconds| seconds < STEADY_SECONDS)) {
+            Some(exit) if !status["ready"].is_true() || self.is_flapping(pod) => {
+                let (namespace, container) =
+                    (pod.namespace().unwrap_or_default().to_owned(), status["name"].text().to_owned());
+                let log = Log {
+                    namespace,
+                    pod: pod.name().to_owned(),
+                    container,
+                    previous: !state["terminated"].is_object(),
+                };
+                self.crash(spec, status, exit, events, Some(log).filter(|_| read_logs))
+            }
+            _ if status["ready"].is_true() || running_for.is_none() => Vec::new(),
+            _ => self.failing_probe(spec, &since_last(events, &["Started"]), "Readiness").into_iter().collect(),
+        }
+    }
+
+    fn crash(&mut self, spec: &Value, status: &Value, exit: &Value, events: &[&Value], log: Option<Log>) -> Vec<Cause> {
+        let ending =
+            format!("exit code {} ({}), {} restarts", exit["exitCode"], exit["reason"].text(), status["restartCount"]);
+        let mut causes =
+            self.recognize("last state", &format!("Reason: {} {}", exit["reason"].text(), exit["message"].text()));
+        // A probe also fails when the program has died by itself, so it is the cause only if the kubelet acted on it.
+        let killing =
+            events.iter().rev().find(|event| event["reason"] == "Killing").map_or("", |event| event["message"].text());
+        if causes.is_empty() {
+            let probe = ["Liveness", "Startup"].into_iter().find(|probe| killing.contains(&probe.to_lowercase()));
+            causes.extend(probe.and_then(|probe| self.failing_probe(spec, events, probe)));
+            causes.extend(self.recognize("event Killing", killing));
+        }
+        if let Some(log) = log.filter(|_| causes.is_empty()) {
+            causes.extend(self.cause_in_log(log));
+        }
+        if causes.is_empty() {
+            let fields = Fields::default().with("code", &exit["exitCode"].to_string());
+            let is_looping = status["state"]["waiting"]["reason"] == "CrashLoopBackOff";
+            causes.push(Cause::named("crash", fields.with("state", if is_looping { "CrashLoopBackOff" } else { "" })));
+        }
+        for cause in &mut causes {
+            cause.fields.offer("memory", spec["resources"]["limits"]["memory"].text());
+            cause.evidence.push(ending.clone());
+            cause.severity = if status["ready"].is_true() { Severity::Warning } else { Severity::Error };
+        }
+        causes
+    }
+
+    /// The kubelet moves a run from the current log to the previous one at its own time, so both are read.
+    fn cause_in_log(&mut self, log: Log) -> Option<Cause> {
+        let texts = [self.facts.log(log.clone()), self.facts.log(Log { previous: !log.previous, ..log })];
+        if let [Err(unknown), Err(_)] = &texts {
+            self.known::<()>(Err(unknown.clone()));
+        }
+        let mut cause = texts.into_iter().flatten().find_map(|text| last_cause(text, self.recognizer))?;
+        cause.evidence.iter_mut().for_each(|quote| quote.insert_str(0, "container log: "));
+        Some(cause)
+    }
+
+    fn failing_probe(&self, spec: &Value, events: &[&Value], probe: &str) -> Option<Cause> {
+        let failure =
+            events.iter().rev().find(|event| event["message"].text().starts_with(&format!("{probe} probe")))?;
+        let mut cause = self.recognize_event(failure).pop()?;
+        cause.fields.offer("target", &target_of(&spec[format!("{}Probe", probe.to_lowercase())]));
+        Some(cause)
+    }
+}
+
+fn is_init(pod: &Value, container: &Value) -> bool {
+    pod["spec"]["initContainers"].items().iter().any(|init| init["name"] == container["name"])
+}
+
+/// A probe's command and query may hold secrets, so they are not named.
+fn target_of(probe: &Value) -> String {
+    let port = |action: &str| probe[action]["port"].to_string().replace('"', "");
+    let path = probe["httpGet"]["path"].text().split('?').next().unwrap_or_default();
+    match ["httpGet", "tcpSocket", "grpc"].into_iter().find(|action| probe[action].is_object()) {
+        Some("httpGet") => format!("GET {path} on port {}", port("httpGet")),
+        Some(action) => format!("port {}", port(action)),
+        None => String::new(),
+    }
+}
+
+fn sick_node(node: &Value) -> Option<Cause> {
+    let ready = node.condition("Ready").filter(|ready| ready["status"] != "True")?;
+    let conditions = node["status"]["conditions"].items().iter();
+    let pressures = conditions.filter(|it| it["status"] == "True" && it["type"].text().ends_with("Pressure"));
+    let states = [format!("Ready={}", ready["status"].text())]
+        .into_iter()
+        .chain(pressures.map(|it| it["type"].text().to_owned()));
+    let mut cause = Cause::named("node-not-ready", Fields::default().with("conditions", &list(states)));
+    cause.evidence.extend(
+        ready["message"]
+            .non_empty()
+            .map(|message| format!("node {}: {}", node.name(), crate::diagnose::redact::excerpt(message))),
+    );
+    Some(cause)
+}

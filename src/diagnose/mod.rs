@@ -1,0 +1,135 @@
+//! From failed objects, events and logs to causes.
+//!
+//! `log` and `live` each yield causes, by the signatures of `rules/`. Equal causes are merged, the lighter ones become
+//! evidence of the heavier, and `refine`, `kinds` and `products` word the rest with the help of the checks.
+
+mod cause;
+mod kinds;
+mod live;
+mod log;
+mod names;
+mod pattern;
+mod products;
+mod recognizer;
+mod redact;
+mod refine;
+mod signature;
+mod template;
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+pub use live::Scope;
+pub use redact::redact;
+
+use self::cause::{Cause, explain_by, heaviest, merged};
+use self::recognizer::Recognizer;
+use crate::checks::CheckId;
+use crate::cluster::store::Store;
+use crate::facts::{Facts, Reason, Source, Target, Unknown};
+use crate::finding::{Findings, Place, Severity, Unchecked};
+use crate::rules::catalog::Catalog;
+use crate::run::Driver;
+use crate::text::list_some;
+
+pub struct Diagnosis {
+    catalog: Arc<Catalog>,
+    recognizer: Recognizer,
+    logs: Vec<(String, log::Reading)>,
+}
+
+impl Diagnosis {
+    pub fn new(catalog: Arc<Catalog>) -> Self {
+        Self { recognizer: Recognizer::new(&catalog), catalog, logs: Vec::new() }
+    }
+
+    pub fn add_log(&mut self, file: &str, text: &str) {
+        self.logs.push((file.to_owned(), log::read_pasted(file, text, &self.recognizer)));
+    }
+
+    /// The words of a container's log that give its cause, so that the rest need not be kept.
+    pub fn telling_words(&self, log: &str) -> String {
+        log::last_cause(log, &self.recognizer).map(|cause| cause.evidence.concat()).unwrap_or_default()
+    }
+
+    /// With no scope, only the logs are read.
+    pub fn run(&self, scope: Option<&Scope>, facts: &Facts) -> Findings {
+        let surveyed = scope.map(|scope| live::survey(scope, &self.recognizer, facts)).unwrap_or_default();
+        let causes = together(surveyed.causes, self.logged_causes(scope));
+        let mut findings = surveyed.gaps;
+        if !self.logs.is_empty() && !causes.iter().any(Cause::is_error) {
+            findings.unchecked.extend(self.unrecognized_logs());
+        }
+        let (missing_kinds, others): (Vec<Cause>, Vec<Cause>) =
+            causes.into_iter().partition(|it| it.is("missing-kind"));
+        let mut verdicts = kinds::explain(missing_kinds, facts);
+        verdicts.extend(others.iter().flat_map(|cause| refine::explain(cause, facts, &mut findings)));
+        findings.found = products::apply(verdicts, surveyed.neighbours, self, facts, &mut findings.unchecked);
+        findings
+    }
+
+    fn logged_causes(&self, scope: Option<&Scope>) -> Vec<Cause> {
+        let mut causes: Vec<Cause> = self.logs.iter().flat_map(|(_, log)| log.causes.iter().cloned()).collect();
+        if let Some(Scope { namespaces, .. }) = scope
+            && let [Some(namespace)] = namespaces.as_slice()
+        {
+            causes.iter_mut().for_each(|cause| cause.fields.offer("namespace", namespace));
+        }
+        heaviest(causes)
+    }
+
+    /// A log that shows neither a known failure nor a success proves nothing.
+    fn unrecognized_logs(&self) -> impl Iterator<Item = Unchecked> {
+        self.logs.iter().filter_map(|(file, log)| {
+            let (message, fix) = match log.unrecognized.as_slice() {
+                [] if log.shows_success => return None,
+                [] => (
+                    "no known failure and no success is recognised in the log, which does not mean that all is well"
+                        .to_owned(),
+                    "Pass the installer's whole output, stderr included, or `kubectl describe` of the failing pods.",
+                ),
+                lines => (
+                    format!(
+                        "{file} has errors that no signature recognises, on line {}",
+                        list_some(lines.iter().map(usize::to_string), 5)
+                    ),
+                    "Read those lines, or run `kube-precheck diagnose` on the cluster.",
+                ),
+            };
+            let place = Place::in_file(file, log.unrecognized.first().copied());
+            Some(Unchecked::new(CheckId::Workload, Reason::NotModelled, message, fix).at(place))
+        })
+    }
+}
+
+/// Knows nothing, for logs that are read alone.
+pub fn no_cluster() -> Driver {
+    let gap = |_: &_| Unknown::new(Reason::NotRequested, "no cluster was asked", "Run without --offline.");
+    Driver::new(Box::new(Store::new(Target::of(Source::Offline, Timestamp::now()), gap)))
+}
+
+/// What the cluster shows explains a log's time-outs, and what a log shows explains a pod that merely waits or exits.
+fn together(live: Vec<Cause>, logged: Vec<Cause>) -> Vec<Cause> {
+    let (consequences, logged): (Vec<Cause>, Vec<Cause>) = logged.into_iter().partition(Cause::is_consequence);
+    let (mut known, mut open): (Vec<Cause>, Vec<Cause>) =
+        merged(live.into_iter().chain(logged)).into_iter().partition(Cause::is_explanation);
+    let explains = |known: &Cause, open: &Cause| {
+        known.chains.is_empty()
+            && (known.workload() == open.workload() || open.places.iter().any(|it| it.kind == "Secret"))
+    };
+    let explained: Vec<Cause> =
+        open.extract_if(.., |open| open.is_consequence() && known.iter().any(|known| explains(known, open))).collect();
+    explain_by(&mut known, &explained);
+
+    let mut causes: Vec<Cause> = known.into_iter().chain(open).collect();
+    causes.sort_by_key(|cause| std::cmp::Reverse(cause.severity));
+    let errors = causes.iter().filter(|cause| cause.is_error()).count();
+    let waiting = causes.iter().position(|cause| cause.severity == Severity::Info);
+    match (errors, waiting) {
+        (0, None) => causes.extend(consequences),
+        (0, Some(first)) => explain_by(&mut causes[first..], &consequences),
+        _ => explain_by(&mut causes[..errors], &consequences),
+    }
+    causes
+}

@@ -1,0 +1,150 @@
+//! Joins what was seen with what the product rules and the OLM check know.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::Diagnosis;
+use super::cause::Cause;
+use super::recognizer::Issue;
+use super::refine::{plan_from, run_checks};
+use super::signature::Weight;
+use crate::checks::CheckId;
+use crate::facts::{Facts, Reason};
+use crate::finding::{Finding, Severity, Unchecked};
+use crate::json::Json;
+
+/// A worded cause.
+pub struct Verdict {
+    finding: Finding,
+    /// It says that something fails, and not why.
+    is_open: bool,
+    /// The pods in which it was seen.
+    pods: Vec<String>,
+}
+
+impl Verdict {
+    pub fn of(cause: &Cause, mut finding: Finding) -> Self {
+        if let Some(issue) = &cause.issue {
+            if cause.is("known-issue") {
+                finding.message = format!("{}: {}", finding.message, issue.summary.trim_end_matches('.'));
+            }
+            if cause.weight() == Weight::Cause {
+                finding.fix.clear();
+            }
+            finding.cause = format!("rule/{}", issue.rule);
+        }
+        if let Some(issue) = cause.issue.as_ref().or(cause.related_issue.as_ref()) {
+            issue.cite(&mut finding);
+        }
+        Self { finding, is_open: cause.weight() < Weight::Cause, pods: cause.fields.all("pod").to_vec() }
+    }
+
+    /// Whether its chain passes an object that a rule's finding is about.
+    fn is_about(&self, predicted: &Finding) -> bool {
+        let is_in_chain = |title: String| {
+            let mut links = self.finding.evidence.iter().flat_map(|line| line.split(" → "));
+            links.any(|link| link.split(" (").next() == Some(&title))
+        };
+        predicted.objects.iter().any(|place| is_in_chain(format!("{} {}", place.kind, place.name)))
+    }
+
+    fn is_explained_by(&self, predicted: &Finding) -> bool {
+        let seen = &self.finding;
+        let is_same_kind = seen.check == predicted.check || seen.check == CheckId::Kind;
+        let is_about_nodes = matches!(seen.check, CheckId::Scheduling | CheckId::Accelerator);
+        seen.rule.is_some() && seen.rule == predicted.rule
+            || self.is_about(predicted) && (self.is_open || is_same_kind)
+            || is_about_nodes && self.pods.iter().any(|pod| predicted.message.contains(pod))
+    }
+}
+
+impl Issue {
+    fn cite(&self, finding: &mut Finding) {
+        let versions =
+            self.versions.as_ref().map_or("all versions".to_owned(), |versions| format!("versions {versions}"));
+        let known = format!("Known issue of {}, {versions}", self.product);
+        let is_told = finding.message.contains(self.summary.trim_end_matches('.'));
+        finding.evidence.push(if is_told { known } else { format!("{known}: {}", self.summary) });
+        let confirm = self.confirm.as_ref().map(|command| format!(" To confirm: `{command}`")).unwrap_or_default();
+        let lead_in = if finding.fix.is_empty() { "" } else { " For the known issue: " };
+        finding.fix = format!("{}{lead_in}{}{confirm}", finding.fix, self.fix);
+        finding.links.extend(self.sources.iter().cloned());
+        finding.rule = Some(self.rule.clone());
+    }
+}
+
+/// `objects` are those of the namespaces in trouble. A rule predicts, so it gives an error only for what does fail.
+pub fn apply(
+    mut verdicts: Vec<Verdict>,
+    objects: Vec<Value>,
+    diagnosis: &Diagnosis,
+    facts: &Facts,
+    gaps: &mut Vec<Unchecked>,
+) -> Vec<Finding> {
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    for mut predicted in predictions(objects, diagnosis, facts, gaps) {
+        let is_error = predicted.severity == Severity::Error;
+        let explained: Vec<Verdict> =
+            verdicts.extract_if(.., |it| is_error && it.is_explained_by(&predicted)).collect();
+        if !explained.is_empty() {
+            first.push(explained.into_iter().fold(predicted, absorb));
+        } else if let Some(verdict) = verdicts.iter_mut().find(|it| it.is_about(&predicted) && !is_error)
+            && let Some(issue) = predicted.rule.as_deref().and_then(|rule| diagnosis.recognizer.issue(rule))
+        {
+            if verdict.finding.rule.is_none() {
+                issue.cite(&mut verdict.finding);
+            }
+        } else {
+            if !verdicts.iter().any(|verdict| verdict.is_about(&predicted)) {
+                predicted.severity = Severity::Warning;
+            }
+            last.push(predicted);
+        }
+    }
+    first.into_iter().chain(verdicts.into_iter().map(|verdict| verdict.finding)).chain(last).collect()
+}
+
+fn absorb(mut predicted: Finding, Verdict { finding: seen, .. }: Verdict) -> Finding {
+    let is_new = |line: &String| !line.starts_with("Known issue of ");
+    predicted.evidence.splice(0..0, seen.evidence.into_iter().filter(is_new).chain([seen.message]));
+    predicted.places(seen.objects).nodes(seen.nodes)
+}
+
+fn predictions(
+    mut objects: Vec<Value>,
+    diagnosis: &Diagnosis,
+    facts: &Facts,
+    gaps: &mut Vec<Unchecked>,
+) -> Vec<Finding> {
+    let namespaces: BTreeSet<String> = objects.iter().filter_map(Json::namespace).map(str::to_owned).collect();
+    if namespaces.is_empty() {
+        return Vec::new();
+    }
+    let owners: BTreeSet<String> = (objects.iter().flat_map(|object| object["metadata"]["ownerReferences"].items()))
+        .map(|owner| owner.kind().to_owned())
+        .collect();
+    for signs in diagnosis.catalog.entries().map(|entry| &entry.signs) {
+        let is_present = objects.iter().any(|object| signs.runs(object));
+        let kinds = signs.kinds.iter().filter(|name| !name.0.starts_with('*')).map(|name| name.kind());
+        for kind in kinds.filter(|kind| is_present || owners.contains(&*kind.name)) {
+            let resources = facts
+                .list(&kind, None)
+                .into_iter()
+                .chain(namespaces.iter().flat_map(|it| facts.list(&kind, Some(it))))
+                .next();
+            objects.extend(
+                resources
+                    .unwrap_or_default()
+                    .iter()
+                    .filter(|it| it.namespace().is_none_or(|it| namespaces.contains(it)))
+                    .cloned(),
+            );
+        }
+    }
+    let plan = plan_from(objects, |install| install.rules = Arc::clone(&diagnosis.catalog), facts);
+    let findings = run_checks(&[CheckId::KnownIssue, CheckId::Olm], &plan, facts);
+    gaps.extend(findings.unchecked.into_iter().filter(|gap| gap.reason != Reason::NotRequested));
+    findings.found.into_iter().filter(|finding| finding.severity > Severity::Info).collect()
+}

@@ -1,0 +1,118 @@
+//! Puts a cause to the cluster: whether it still holds, and what the checks know of the reason behind it.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::cause::Cause;
+use super::products::Verdict;
+use crate::checks::{CHECKS, CheckId};
+use crate::dry_run;
+use crate::facts::{Facts, Reason};
+use crate::finding::{Finding, Findings, Severity};
+use crate::install::Install;
+use crate::json::Json;
+use crate::object::{Kind, Object};
+use crate::plan::Plan;
+
+pub fn explain(cause: &Cause, facts: &Facts, gaps: &mut Findings) -> Vec<Verdict> {
+    let mut finding = cause.finding();
+    if exists_now(cause, cause.fields.get("namespace"), facts) {
+        finding.fix = format!("It exists now: run the install again. For the next time: {}", finding.fix);
+    }
+    let findings = match &cause.blocked {
+        Some(pod) if cause.is_error() => with_checks(cause, finding, &plan_of(pod, facts), facts, gaps),
+        _ => vec![finding],
+    };
+    findings.into_iter().map(|finding| Verdict::of(cause, finding)).collect()
+}
+
+/// Whether the object or key that was missing has been created since.
+pub fn exists_now(cause: &Cause, namespace: Option<&str>, facts: &Facts) -> bool {
+    let field = |name| cause.fields.get(name).unwrap_or_default();
+    if cause.is("key-missing") {
+        let store = facts.get(&Kind::new("", field("store")), namespace, field("source")).ok().flatten();
+        return store.is_some_and(|store| cause.fields.all("key").iter().all(|key| !store["data"][key].is_null()));
+    }
+    let Some(lacks) = cause.signature.lacks.as_deref() else { return false };
+    let (name, group) = lacks.split_once('.').unwrap_or((lacks, ""));
+    let kind = Kind::new(group, name);
+    let is_namespaced = group.is_empty() && kind != Kind::NAMESPACE;
+    (namespace.is_some() || !is_namespaced)
+        && matches!(facts.get(&kind, namespace.filter(|_| is_namespaced), field("missing")), Ok(Some(_)))
+}
+
+pub fn plan_from(objects: Vec<Value>, adjust: impl FnOnce(&mut Install), facts: &Facts) -> Plan {
+    let namespace = objects.iter().find_map(Json::namespace).unwrap_or("default").to_owned();
+    let objects = objects.into_iter().map(|object| Arc::new(Object::unwritten(object))).collect();
+    let mut install = Install::new("the cluster", &namespace, objects);
+    adjust(&mut install);
+    Plan::build(&Arc::new(install), facts)
+}
+
+pub fn run_checks(ids: &[CheckId], plan: &Plan, facts: &Facts) -> Findings {
+    let mut findings = Findings::default();
+    CHECKS.iter().filter(|check| ids.contains(&check.id)).for_each(|check| (check.run)(plan, facts, &mut findings));
+    findings.merged()
+}
+
+/// Creating the pod once more, under another name, so that the checks do not take it for one that is in place.
+fn plan_of(pod: &Value, facts: &Facts) -> Plan {
+    let metadata = json!({"name": twin_of(pod.name()), "namespace": pod.namespace(), "labels": pod.labels()});
+    plan_from(
+        vec![json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": pod["spec"]})],
+        |_| (),
+        facts,
+    )
+}
+
+fn twin_of(name: &str) -> String {
+    format!("{name}-twin")
+}
+
+fn with_checks(cause: &Cause, seen: Finding, plan: &Plan, facts: &Facts, gaps: &mut Findings) -> Vec<Finding> {
+    let checks: &[CheckId] = match cause.signature.check {
+        CheckId::Scheduling if cause.is("unschedulable") => {
+            &[CheckId::Accelerator, CheckId::Scheduling, CheckId::Storage]
+        }
+        CheckId::Storage if cause.is("claim-unbound") => &[CheckId::Storage],
+        CheckId::Reference => &[CheckId::Reference],
+        // What an SCC admits depends on who asks.
+        CheckId::PodSecurity | CheckId::Quota | CheckId::Webhook if !cause.is("security-context-constraints") => {
+            return vec![unless_admitted(seen, plan, facts)];
+        }
+        _ => return vec![seen],
+    };
+    let Findings { found, unchecked } = run_checks(checks, plan, facts);
+    let subject = cause.fields.get("missing").or(cause.fields.get("source")).unwrap_or_default();
+    let is_reason = |finding: &Finding| finding.severity == Severity::Error && finding.message.contains(subject);
+    let (reasons, doubts): (Vec<Finding>, Vec<Finding>) = found.into_iter().partition(is_reason);
+    if reasons.is_empty() {
+        let needed = unchecked.into_iter().filter(|gap| gap.reason != Reason::NotRequested && subject.is_empty());
+        gaps.unchecked.extend(needed.map(|gap| crate::finding::Unchecked { objects: seen.objects.clone(), ..gap }));
+        let doubts = doubts.into_iter().filter(|_| subject.is_empty()).map(|doubt| about_workload(doubt, cause));
+        return vec![doubts.fold(seen, |seen, doubt| seen.evidence([doubt.message]).nodes(doubt.nodes))];
+    }
+    reasons.into_iter().map(|reason| cause.support(about_workload(reason, cause))).collect()
+}
+
+fn about_workload(mut finding: Finding, cause: &Cause) -> Finding {
+    let pod = cause.blocked.as_deref().map_or("", Json::name);
+    let (twin, workload) = (twin_of(pod), cause.fields.get("object").unwrap_or(pod));
+    for text in [&mut finding.message, &mut finding.fix, &mut finding.cause].into_iter().chain(&mut finding.evidence) {
+        *text = text.replace(&format!("Pod {twin}"), workload).replace(&twin, cause.workload().unwrap_or(pod));
+    }
+    Finding { objects: cause.places.clone(), ..finding }
+}
+
+/// A controller backs off for many minutes, so its last refusal can outlast the fault.
+fn unless_admitted(refused: Finding, plan: &Plan, facts: &Facts) -> Finding {
+    let trial = plan.workloads.first().and_then(|pod| dry_run::of_pod(plan, facts, pod).ok());
+    if !trial
+        .is_some_and(|trial| trial.accepted().is_some() && trial.is_in_own_namespace() && trial.stand_ins.is_empty())
+    {
+        return refused;
+    }
+    let fix = "The API server admits such a pod now. The controller tries again by itself, or after `kubectl rollout restart`.";
+    Finding { severity: Severity::Info, ..refused }.fix(fix)
+}
