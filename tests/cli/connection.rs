@@ -16,7 +16,7 @@ fn old_server(token: &'static str) -> Server {
             |name: &str| json!({"name": name, "versions": [{"version": "v1"}], "preferredVersion": {"version": "v1"}});
         let resources = |name: &str, kind: &str| {
             json!({"groupVersion": "", "resources": [
-                {"name": name, "kind": kind, "namespaced": true, "singularName": "", "verbs": ["get"]}]})
+                {"name": name, "kind": kind, "namespaced": kind != "Namespace", "singularName": "", "verbs": ["get"]}]})
         };
         let (status, body) = match request.uri.split('?').next().unwrap() {
             _ if !request.headers.contains(token) => (401, Value::Null),
@@ -25,7 +25,7 @@ fn old_server(token: &'static str) -> Server {
             "/apis" => {
                 (200, json!({"kind": "APIGroupList", "groups": [group("broken.example"), group("fine.example")]}))
             }
-            "/api/v1" => (200, resources("configmaps", "ConfigMap")),
+            "/api/v1" => (200, resources("namespaces", "Namespace")),
             "/apis/fine.example/v1" => (200, resources("widgets", "Widget")),
             "/apis/broken.example/v1" => (503, Value::Null),
             _ => (403, Value::Null),

@@ -33,7 +33,7 @@ fn a_snapshot_gives_the_live_verdict_and_says_what_it_lacks() {
 
     let live = precheck(&["check", &install, "-n", &recorded]).on(&lab).report();
     let replayed = precheck(&["check", &install, "--snapshot", &file]).report();
-    replayed.assert_error("reference", &["absent-key"]);
+    assert_mentions(replayed.findings("reference")[0], &["absent-key"]);
     assert_eq!(causes(&replayed), causes(&live));
 
     let elsewhere = precheck(&["check", &install, "--snapshot", &file, "-n", &other]).report();
@@ -50,7 +50,7 @@ fn for_records_what_one_input_asks_in_any_namespace() {
     let (install, file) = (folder.path("install.yaml"), folder.path("cluster.snapshot"));
     precheck(&["snapshot", &file, "--for", &install]).on(&lab).succeeds();
     let report = precheck(&["check", &install, "--snapshot", &file]).report();
-    report.assert_error("reference", &["database"]);
+    assert_mentions(report.findings("reference")[0], &["database", "does not exist"]);
     assert!(!report.json["unchecked"].to_string().contains("not-recorded"), "{}", report.json);
 }
 

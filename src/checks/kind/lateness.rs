@@ -42,6 +42,12 @@ fn sent_too_late(plan: &Plan, crd: &Step, step: &Step) -> Option<Finding> {
             "Apply the CRDs first, wait with `kubectl wait --for condition=Established crd --all`, then apply the rest.",
         ),
         _ if crd.phase == Phase::Crds || step.is_hook() && crd.index < step.index => return None,
+        _ if plan.install.chart.is_none() && crd.object.origin.template.is_none() => {
+            let message =
+                "no `# Source:` comment says where the CRDs are in the chart; outside crds/ they come too late";
+            let fix = "Check the chart itself, or the unedited output of `helm template --include-crds`.";
+            return Some(Finding::warning(CheckId::Kind, format!("crd-source/{}", plan.install.id), message).fix(fix));
+        }
         _ if step.is_hook() => (
             "a hook runs before Helm has sent the CRD of its kind",
             "Move the CRD to the chart's crds/ folder, or make the hook run after it.",

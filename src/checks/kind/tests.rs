@@ -92,6 +92,13 @@ fn a_guessed_installer_makes_an_order_fault_a_warning() {
 }
 
 #[test]
+fn a_rendered_crd_of_unknown_folder_is_a_doubt() {
+    let unlabelled =
+        crd_and_widget(Installer::Helm4, "").with(|it| Arc::make_mut(&mut it.objects[0]).origin.template = None);
+    run(unlabelled).assert_warning(&["# Source:", "--include-crds"]);
+}
+
+#[test]
 fn an_earlier_install_brings_the_kind_or_leaves_it_open() {
     let after = |earlier: Install| {
         Scenario::new(&object("example.com/v1", "Widget")).with(|it| it.after = vec![Arc::new(earlier)])
