@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::finding::Place;
 use crate::input::{file, paths, yaml};
 use crate::json::Json;
+use crate::rules::apis;
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -34,6 +35,7 @@ pub struct Reach {
     /// Whether kustomize would download a resource or a chart.
     pub is_remote: bool,
     pub uses_helm: bool,
+    pub needs_schemas: bool,
 }
 
 impl Kustomization {
@@ -81,6 +83,13 @@ impl Kustomization {
     }
 }
 
+/// Whether it may patch a built-in kind, whose lists kustomize merges by their schema.
+pub fn needs_schemas(kustomization: &Value) -> bool {
+    let may_be_built_in = |patch: &Value| patch["target"]["group"].non_empty().is_none_or(apis::is_built_in);
+    kustomization["patches"].items().iter().any(may_be_built_in)
+        || ["patchesStrategicMerge", "transformers", "openapi"].iter().any(|key| !kustomization[key].is_null())
+}
+
 fn is_url(name: &str) -> bool {
     name.contains("://") || name.starts_with("git@") || name.starts_with("github.com")
 }
@@ -103,6 +112,7 @@ impl Reach {
 
     fn add(&mut self, kustomization: &Kustomization) {
         self.is_remote |= kustomization.is_remote();
+        self.needs_schemas |= needs_schemas(&kustomization.body);
         self.uses_helm |= !kustomization.body["helmCharts"].items().is_empty();
         for name in kustomization.resources().filter(|name| !is_url(name)) {
             let path = kustomization.folder().join(name);

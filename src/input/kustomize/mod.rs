@@ -26,6 +26,7 @@ use crate::object::Object;
 
 /// Each program that can build, with its subcommand.
 const BUILDERS: [(&str, &str); 3] = [("kustomize", "build"), ("kubectl", "kustomize"), ("oc", "kustomize")];
+const NO_SCHEMAS: &str = "no-schemas.json";
 
 #[derive(Default)]
 pub struct Build {
@@ -54,6 +55,16 @@ impl Build {
 
     pub fn reach(&self) -> Reach {
         Reach::of(self.resources.iter().chain(&self.components))
+    }
+
+    fn write_overlay(&self, scratch: &Path, reach: &Reach) -> io::Result<()> {
+        let mut overlay = self.overlay(scratch);
+        // For any patch kustomize loads all of Kubernetes' schemas, which takes several times as long as the build.
+        if !reach.needs_schemas && !reach.is_remote && !file::needs_schemas(&overlay) {
+            fs::write(scratch.join(NO_SCHEMAS), r#"{"definitions": {}}"#)?;
+            overlay["openapi"] = json!({ "path": NO_SCHEMAS });
+        }
+        fs::write(scratch.join(FILE_NAMES[0]), overlay.to_string())
     }
 
     fn overlay(&self, scratch: &Path) -> Value {
@@ -87,7 +98,7 @@ pub fn build(build: &Build, place: &Place, may_fetch: bool) -> Result<Manifests,
         return Err(Failure::not_fetched("the remote resources of kustomizations"));
     }
     let scratch = tempfile::tempdir().map_err(cannot_run)?;
-    fs::write(scratch.path().join(FILE_NAMES[0]), build.overlay(scratch.path()).to_string()).map_err(cannot_run)?;
+    build.write_overlay(scratch.path(), &reach).map_err(cannot_run)?;
     match run(scratch.path(), build, &reach).map_err(cannot_run)? {
         Ok(text) => {
             let mut manifests = Manifests::parse(&paths::shown(&build.folder), &text);
