@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::finding::Findings;
 use crate::json::Json;
 use crate::object::Object;
+use crate::plan::Provision;
 use crate::rules::catalog::Catalog;
 
 #[derive(Clone, Debug)]
@@ -36,6 +37,8 @@ pub struct Install {
     pub problems: Findings,
     /// What is known of products beyond their manifests.
     pub rules: Arc<Catalog>,
+    /// What the user says will be there.
+    pub assumed: Vec<Provision>,
 }
 
 impl Install {
@@ -58,6 +61,7 @@ impl Install {
             placeholders: BTreeSet::new(),
             problems: Findings::default(),
             rules: Catalog::built_in(),
+            assumed: Vec::new(),
         }
     }
 

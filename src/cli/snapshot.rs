@@ -40,8 +40,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     driver.settle(|facts| record::read_base_set(facts, Some(namespace.as_str()).filter(|_| !args.all_namespaces)));
     if !request.inputs.is_empty() {
         let helm_connection = Some(args.cluster.helm_flags());
-        let loaded =
-            input::load(&request, Destination { driver: &mut driver, namespace: namespace.clone(), helm_connection })?;
+        let loaded = input::load(
+            &[request.into()],
+            Destination { driver: &mut driver, namespace: namespace.clone(), helm_connection },
+        )?;
         let plans = driver.plan(&loaded.installs);
         driver.check(&plans);
     }

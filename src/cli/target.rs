@@ -61,7 +61,7 @@ pub struct ClusterArgs {
     pub overrides: Overrides,
 }
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Instead of a cluster")]
 pub struct StoredArgs {
     /// A file from `kube-precheck snapshot`, or a support dump

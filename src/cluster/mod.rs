@@ -10,7 +10,7 @@ pub mod store;
 
 use crate::facts::{Answer, Known, Query, Target};
 
-pub trait Backend: Sync {
+pub trait Backend: Send + Sync {
     fn target(&self) -> Target;
 
     /// One answer for each query, in the same order.

@@ -41,9 +41,9 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn of(inputs: &[Input]) -> Result<Self> {
+    pub fn of(request: &Request) -> Result<Self> {
         let mut candidates = Self::default();
-        for input in inputs {
+        for input in &request.inputs {
             let (path, content) = match input {
                 Input::Piped(text) => ("-".into(), Content::File(Manifests::parse("-", text))),
                 Input::File(path) => {
@@ -60,6 +60,9 @@ impl Candidates {
             };
             candidates.found.push(Candidate { path, content, found_in: None });
         }
+        let is_listed = |path: &Path| paths::identity(path).ancestors().any(|folder| request.listed.contains(folder));
+        candidates.found.retain(|candidate| !is_listed(&candidate.path));
+        candidates.skipped.retain(|file| !is_listed(file));
         Ok(candidates)
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -83,16 +84,20 @@ pub struct Capabilities {
     pub is_partial: bool,
 }
 
-pub struct Renderer<'a> {
-    pub driver: &'a mut Driver,
+pub struct Renderer<'a, 'd> {
+    pub driver: &'a Mutex<&'d mut Driver>,
     pub helm: &'a Helm,
     /// Whether to download what an install that the user did not name refers to.
     pub may_fetch: bool,
 }
 
-impl Renderer<'_> {
-    pub fn capabilities(&mut self) -> Capabilities {
-        self.driver.settle(|facts| {
+impl<'d> Renderer<'_, 'd> {
+    pub fn driver(&self) -> MutexGuard<'_, &'d mut Driver> {
+        self.driver.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn capabilities(&self) -> Capabilities {
+        self.driver().settle(|facts| {
             let (version, discovery) = (facts.version().ok(), facts.discovery().ok());
             Capabilities {
                 version: version.map(ToString::to_string),
@@ -102,15 +107,15 @@ impl Renderer<'_> {
         })
     }
 
-    pub fn render(&mut self, mut recipes: Vec<Recipe>) -> Result<Vec<Install>> {
+    pub fn render(&self, mut recipes: Vec<Recipe>) -> Result<Vec<Install>> {
         self.mark_upgrades(&mut recipes);
         let capabilities = self.capabilities();
         let tools = Tools { helm: self.helm, capabilities: &capabilities, may_fetch: self.may_fetch };
         recipes.into_par_iter().with_max_len(1).map(|recipe| tools.render(recipe)).collect()
     }
 
-    fn mark_upgrades(&mut self, recipes: &mut [Recipe]) {
-        let upgrades = self.driver.settle_each(recipes, |Recipe { install, source, .. }, facts| {
+    fn mark_upgrades(&self, recipes: &mut [Recipe]) {
+        let upgrades = self.driver().settle_each(recipes, |Recipe { install, source, .. }, facts| {
             let is_helm_chart = matches!(source, Source::Chart(_)) && install.installer.is_helm();
             is_helm_chart
                 && install.release.iter().any(|release| plan::is_installed(facts, &install.namespace, release))

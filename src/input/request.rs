@@ -1,7 +1,9 @@
 //! What the user asks to have checked, and the flags that say so.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
@@ -132,6 +134,8 @@ impl InstallerName {
 /// Build it before connecting: it reads standard input, which a kubeconfig's plugin would inherit.
 #[derive(Clone, Default)]
 pub struct Request {
+    /// The name of its install, if it comes to one.
+    pub id: Option<String>,
     pub inputs: Vec<Input>,
     pub installer: Option<InstallerName>,
     pub release: Option<String>,
@@ -139,9 +143,19 @@ pub struct Request {
     pub namespace: Option<String>,
     pub options: Options,
     pub values: Values,
-    pub after: Vec<Request>,
+    pub after: Vec<Arc<Request>>,
     pub crds: Vec<Input>,
     pub fetch_charts: bool,
+    /// Files and folders among the inputs that other requests check, by their identity.
+    pub listed: HashSet<PathBuf>,
+}
+
+impl Request {
+    /// Whether it says how to install, and not only what.
+    pub fn describes_install(&self) -> bool {
+        let has_values = !self.values.files.is_empty() || !self.values.settings.is_empty();
+        self.installer.is_some() || self.release.is_some() || has_values
+    }
 }
 
 #[derive(Clone)]
@@ -175,7 +189,7 @@ impl InputArgs {
         let first =
             |input| Request { inputs: vec![input], namespace: namespace.clone(), fetch_charts, ..Request::default() };
         Ok(Request {
-            after: Input::all(&installer.after)?.into_iter().map(first).collect(),
+            after: Input::all(&installer.after)?.into_iter().map(first).map(Arc::new).collect(),
             crds: Input::all(&installer.crds)?,
             options: installer.options(),
             installer: installer.installer,
@@ -184,6 +198,7 @@ impl InputArgs {
             namespace,
             values,
             fetch_charts,
+            ..Request::default()
         })
     }
 }
@@ -240,7 +255,7 @@ impl ChartArgs {
 }
 
 impl Input {
-    pub fn all(names: &[String]) -> Result<Vec<Self>> {
+    fn all(names: &[String]) -> Result<Vec<Self>> {
         names.iter().map(|name| Self::named(name, None, None)).collect()
     }
 
@@ -261,6 +276,20 @@ impl Input {
             }))
         } else {
             Self::local(path)
+        }
+    }
+
+    /// Like a name on the command line, for one that a file in `folder` gives.
+    pub fn in_folder(folder: &Path, name: &str, repository: Option<&str>, version: Option<&str>) -> Result<Self> {
+        let path = paths::tidy(&folder.join(name));
+        let is_remote = repository.is_some() || name.contains("://") || version.is_some() && !path.exists();
+        if is_remote { Self::named(name, repository, version) } else { Self::local(&path) }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Folder(path) | Self::Kustomization(path) | Self::Chart(path) => Some(path),
+            Self::Piped(_) | Self::RemoteChart(_) => None,
         }
     }
 

@@ -157,9 +157,8 @@ impl Plan {
             named.entry(object.name().to_owned()).or_default().push(position);
         }
         let workloads = workloads::of_steps(&steps);
-        let install = Arc::clone(install);
-        let mut plan =
-            Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions: Vec::new(), positions, named };
+        let (provisions, install) = (install.assumed.clone(), Arc::clone(install));
+        let mut plan = Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions, positions, named };
         crate::rules::planning::extend(&mut plan, facts);
         plan
     }

@@ -23,6 +23,8 @@ pub struct Report<'a> {
     verdict: Verdict,
     target: Target<'a>,
     installs: Vec<Install<'a>>,
+    /// YAML and JSON files in the checked folders that are no manifest.
+    skipped_files: usize,
     findings: Vec<Finding<'a>>,
     unchecked: Vec<Unchecked<'a>>,
     ignored: Vec<Ignored<'a>>,
@@ -52,6 +54,10 @@ struct Install<'a> {
     /// Of the objects as they were read, so comments and layout do not change it.
     digest: String,
     objects: usize,
+    /// False if it could not be rendered whole. A finding or an `unchecked` entry says why.
+    checked: bool,
+    /// Its cluster, in words, where the config gives installs different ones. `target` is then that of the first.
+    cluster: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -122,6 +128,7 @@ pub(super) fn to_text(value: &impl Serialize) -> String {
 
 impl<'a> From<&'a super::Report> for Report<'a> {
     fn from(report: &'a super::Report) -> Self {
+        let cluster_of = |install: &install::Install| report.clusters.get(&install.id).map(String::as_str);
         let ignored = report.ignored.iter().map(|it| Ignored { reason: &it.reason, finding: (&it.finding).into() });
         Self {
             schema_version: SCHEMA_VERSION,
@@ -141,7 +148,12 @@ impl<'a> From<&'a super::Report> for Report<'a> {
                 identity: report.identity.as_deref(),
                 observed_at: format!("{:.0}", report.target.observed_at),
             },
-            installs: report.installs.iter().map(|install| install.as_ref().into()).collect(),
+            installs: report
+                .installs
+                .iter()
+                .map(|it| Install { cluster: cluster_of(it), ..it.as_ref().into() })
+                .collect(),
+            skipped_files: report.skipped_files,
             findings: report.findings.iter().map(Into::into).collect(),
             unchecked: report.unchecked.iter().map(Into::into).collect(),
             ignored: ignored.collect(),
@@ -161,6 +173,8 @@ impl<'a> From<&'a install::Install> for Install<'a> {
             chart_version: install.chart.as_ref().map(|chart| chart.version.as_str()),
             digest: format!("sha256:{}", hex::encode(digest.finalize())),
             objects: install.objects.len(),
+            checked: !install.is_opaque,
+            cluster: None,
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod table;
 mod tests;
 mod wording;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -26,6 +27,10 @@ pub struct Report {
     pub server_version: Option<String>,
     pub identity: Option<String>,
     pub installs: Vec<Arc<Install>>,
+    /// The cluster of each install by its id, where they differ. `target` is then that of the first.
+    pub clusters: BTreeMap<String, String>,
+    /// YAML and JSON files in the folders that are no manifest.
+    pub skipped_files: usize,
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub ignored: Vec<Ignored>,
@@ -75,7 +80,43 @@ impl Report {
         });
         let Findings { found, unchecked } = built_in::with_one_note(&driver.target, findings).merged();
         let target = driver.target.clone();
-        Self { target, server_version, identity, installs, findings: found, unchecked, ignored: Vec::new() }
+        let (clusters, skipped_files, ignored) = Default::default();
+        Self {
+            target,
+            server_version,
+            identity,
+            installs,
+            clusters,
+            skipped_files,
+            findings: found,
+            unchecked,
+            ignored,
+        }
+    }
+
+    /// One report of several clusters. A cause on one is not the same cause on another.
+    pub fn combined(mut reports: Vec<Self>) -> Option<Self> {
+        if reports.len() > 1 {
+            reports.iter_mut().for_each(Self::mark_cluster);
+        }
+        reports.into_iter().reduce(|mut all, other| {
+            all.installs.extend(other.installs);
+            all.clusters.extend(other.clusters);
+            all.skipped_files += other.skipped_files;
+            all.findings.extend(other.findings);
+            all.unchecked.extend(other.unchecked);
+            all
+        })
+    }
+
+    fn mark_cluster(&mut self) {
+        let cluster = wording::cluster(self);
+        self.clusters = self.installs.iter().map(|install| (install.id.clone(), cluster.clone())).collect();
+        let first = self.installs.first().map_or("", |install| &install.id);
+        for finding in &mut self.findings {
+            finding.cause += &format!("@{first}");
+            finding.evidence.push(format!("cluster: {cluster}"));
+        }
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -13,6 +13,9 @@ const MOST_LINES: usize = 6;
 pub const MOST_NAMES: usize = 10;
 
 pub fn cluster(report: &Report) -> String {
+    if !report.clusters.is_empty() {
+        return Vec::from_iter(report.clusters.values().cloned().collect::<BTreeSet<_>>()).join("\n");
+    }
     let target = &report.target;
     let source = match target.source {
         Source::Live => None,
@@ -100,7 +103,17 @@ impl<'a> Gap<'a> {
 }
 
 pub fn installs(report: &Report) -> String {
-    capped(report.installs.iter().map(|it| install(it)).collect(), "install")
+    let lines = capped(report.installs.iter().map(|it| install(it)).collect(), "install");
+    joined([Some(lines).filter(|lines| !lines.is_empty()), coverage(report)], "\n")
+}
+
+/// Nothing for one install that was read whole.
+fn coverage(report: &Report) -> Option<String> {
+    let (all, checked) = (report.installs.len(), report.installs.iter().filter(|it| !it.is_opaque).count());
+    let installs = (all > 1 || checked < all).then(|| format!("checked {checked} of {}", count(all, "install")));
+    let files =
+        (report.skipped_files > 0).then(|| format!("skipped {} with no manifest", count(report.skipped_files, "file")));
+    Some(joined([installs, files], ", ")).filter(|line| !line.is_empty())
 }
 
 pub fn places(places: &[Place]) -> String {

@@ -59,19 +59,19 @@ struct Pending {
 
 pub struct Tree<'a, 'r> {
     settings: &'a Settings<'a>,
-    renderer: &'a mut Renderer<'r>,
+    renderer: &'a Renderer<'a, 'r>,
     nodes: Vec<Node>,
     pending: Vec<Pending>,
     /// The cluster, id and position of each declaration that was taken up.
     seen: HashSet<(String, String, Option<Arc<str>>, Option<usize>)>,
     /// The files and folders that declared installs read, by their identity.
-    covered: HashSet<PathBuf>,
+    pub covered: HashSet<PathBuf>,
     /// Folders that a plugin renders, with everything in them.
     generated: Vec<PathBuf>,
 }
 
 impl<'a, 'r> Tree<'a, 'r> {
-    pub fn new(settings: &'a Settings<'a>, renderer: &'a mut Renderer<'r>) -> Self {
+    pub fn new(settings: &'a Settings<'a>, renderer: &'a Renderer<'a, 'r>) -> Self {
         let (nodes, pending, seen, covered, generated) = Default::default();
         Self { settings, renderer, nodes, pending, seen, covered, generated }
     }
@@ -102,7 +102,7 @@ impl<'a, 'r> Tree<'a, 'r> {
         self.covered.contains(identity) || self.generated.iter().any(|folder| identity.starts_with(folder))
     }
 
-    fn render_own(&mut self, recipes: Vec<Recipe>) -> Result<Vec<Install>> {
+    fn render_own(&self, recipes: Vec<Recipe>) -> Result<Vec<Install>> {
         let mut installs = self.renderer.render(recipes)?;
         installs.iter_mut().for_each(|install| self.settings.guess_installer(install));
         Ok(installs)

@@ -17,7 +17,7 @@ use crate::object::{Field, Kind};
 use crate::text;
 
 /// The installs, each knowing what comes before it.
-pub fn arrange(nodes: Vec<Node>, renderer: &mut Renderer) -> Vec<Install> {
+pub fn arrange(nodes: Vec<Node>, renderer: &Renderer) -> Vec<Install> {
     let indexes = || 0..nodes.len();
     let needs: Vec<Vec<_>> = indexes().map(|it| dependencies(&nodes, it).chain(nodes[it].parent).collect()).collect();
     let waits: Vec<Vec<_>> = indexes().map(|it| [needs[it].clone(), awaited(&nodes, it)].concat()).collect();
@@ -108,7 +108,7 @@ fn cycle(nodes: &[Node], needs: &[Vec<usize>], index: usize) -> Option<Finding> 
     Some(finding.fix("Remove one dependsOn entry of the cycle; until then none of them is reconciled.").at(place))
 }
 
-fn missing_dependencies(nodes: &[Node], index: usize, renderer: &mut Renderer) -> Findings {
+fn missing_dependencies(nodes: &[Node], index: usize, renderer: &Renderer) -> Findings {
     let (node, mut findings) = (&nodes[index], Findings::default());
     let Some(own) = &node.declaration else { return findings };
     let may_hide_it = |other: &Node| {
@@ -117,7 +117,7 @@ fn missing_dependencies(nodes: &[Node], index: usize, renderer: &mut Renderer) -
     };
     for (position, reference) in depends_on(node).iter().enumerate().filter(|(_, it)| find(nodes, node, it).is_none()) {
         let (kind, namespace, name) = (Kind::of(&*own.object), own.namespace_of(reference), reference["name"].text());
-        if renderer.driver.settle(|facts| matches!(facts.get(&kind, Some(namespace), name), Ok(Some(_)))) {
+        if renderer.driver().settle(|facts| matches!(facts.get(&kind, Some(namespace), name), Ok(Some(_)))) {
             continue;
         }
         let what = format!("{} {namespace}/{name}", kind.name);

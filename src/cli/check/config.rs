@@ -1,0 +1,111 @@
+//! `.precheck.yaml`. A pull request can edit it, so it holds nothing that reaches a cluster or writes a file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::assumed::Assumed;
+use super::ignore::Ignore;
+use super::installs::Listed;
+use crate::checks::CheckId;
+use crate::cli::output::FailOn;
+use crate::finding::{Place, Severity};
+use crate::input::yaml::Lines;
+use crate::input::{Input, file, paths};
+
+const FILE_NAME: &str = ".precheck.yaml";
+
+/// The settings of `kube-precheck check` for one repository. Paths start at this file's folder.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = ".precheck.yaml")]
+pub struct Config {
+    /// Installs, each with its own settings.
+    pub installs: Vec<Listed>,
+    /// Files, folders or charts with CRDs that the cluster will have.
+    pub crds: Vec<String>,
+    /// Folders of product rules, besides the built-in ones.
+    pub rules: Vec<String>,
+    /// What else makes the exit code 1.
+    pub fail_on: Vec<FailOn>,
+    /// The severity that the errors and warnings of a check get.
+    pub severity: BTreeMap<CheckId, Severity>,
+    /// What something outside the input will have made by the time of the install.
+    pub assume_present: Vec<Assumed>,
+    /// Findings that do not count. They stay in the report, under `ignored`.
+    pub ignore: Vec<Ignore>,
+    #[serde(skip)]
+    file: PathBuf,
+    #[serde(skip)]
+    lines: Option<Lines>,
+}
+
+impl Config {
+    /// The named file, else the nearest to the first path, else the nearest to the working folder.
+    pub fn find(named: Option<&Path>, inputs: &[Input]) -> Result<Self> {
+        let mut starts = inputs.iter().find_map(Input::path).into_iter().chain([Path::new(".")]);
+        named.map(Path::to_owned).or_else(|| starts.find_map(nearest)).map_or(Ok(Self::default()), Self::read)
+    }
+
+    fn read(file: PathBuf) -> Result<Self> {
+        let text = file::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        let config: Option<Self> = serde_yaml::from_str(&text).map_err(|error| {
+            let (line, problem) = (error.location().map_or(1, |at| at.line()), error.to_string());
+            anyhow!("{}:{line}: {}", file.display(), problem.split(" at line ").next().unwrap_or_default())
+        })?;
+        let config = Self { file, lines: Lines::parse(&text), ..config.unwrap_or_default() };
+        for (index, ignore) in config.ignore.iter().enumerate() {
+            ignore.validate().with_context(|| config.position("ignore", index))?;
+        }
+        for (index, assumed) in config.assume_present.iter().enumerate() {
+            assumed.validate().with_context(|| config.position("assume-present", index))?;
+        }
+        Ok(config)
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        paths::folder_of(&self.file)
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        paths::tidy(&self.folder().join(path))
+    }
+
+    /// Where an entry of one of its lists stands.
+    pub fn place(&self, list: &str, index: usize) -> Place {
+        let entry = self.lines.as_ref().and_then(|lines| lines.entry(list)?.item(index));
+        Place::in_file(&paths::shown(&self.file), entry.map(|entry| entry.line))
+    }
+
+    pub fn position(&self, list: &str, index: usize) -> String {
+        format!("{}:{}", paths::shown(&self.file), self.place(list, index).line.unwrap_or(1))
+    }
+}
+
+/// Looks upward only within a Git work tree: a file above that belongs to something else.
+fn nearest(start: &Path) -> Option<PathBuf> {
+    let start = if start.is_dir() { start.to_owned() } else { paths::folder_of(start) };
+    let levels = paths::git_root(&start).map_or(0, |root| paths::identity(&start).iter().count() - root.iter().count());
+    (0..=levels).map(|up| paths::tidy(&start.join("../".repeat(up)).join(FILE_NAME))).find(|file| file.is_file())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_generated;
+
+    #[test]
+    fn the_published_schema_is_current_and_takes_the_manuals_example() {
+        let schema = schemars::schema_for!(Config);
+        assert_generated("docs/config.schema.json", &format!("{:#}\n", schema.as_value()));
+
+        let manual = include_str!("../../../docs/config.md");
+        let example = manual.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
+        serde_yaml::from_str::<Config>(example).unwrap();
+        jsonschema::validate(schema.as_value(), &serde_yaml::from_str(example).unwrap()).unwrap();
+        assert!(!jsonschema::is_valid(schema.as_value(), &serde_json::json!({"kubeconfig": "admin"})));
+    }
+}

@@ -1,0 +1,150 @@
+//! The config's `installs`, as requests.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::config::Config;
+use crate::cli::target::StoredArgs;
+use crate::input::{Input, InstallerName, Request, Values, paths};
+use crate::install::Options;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(rename = "Install")]
+pub struct Listed {
+    /// Its name in the report and in `after`. The default is the release, else the path.
+    id: Option<String>,
+    /// A file, a folder, a kustomization or a chart, as on the command line.
+    path: String,
+    /// The URL of the repository that holds a remote chart.
+    repo: Option<String>,
+    /// The version of a remote chart.
+    version: Option<String>,
+    installer: Option<InstallerName>,
+    namespace: Option<String>,
+    /// The Helm release's name.
+    release: Option<String>,
+    /// Values files, each overriding those before it.
+    #[serde(default)]
+    values: Vec<String>,
+    /// What comes first: other entries by their id or path, or any other path.
+    #[serde(default)]
+    after: Vec<String>,
+    /// A snapshot or a support dump to check against.
+    snapshot: Option<String>,
+    /// The version of a bare cluster to check against, such as 1.34.
+    #[schemars(extend("type" = ["string", "number"]))]
+    kube_version: Option<String>,
+    #[serde(default)]
+    create_namespace: bool,
+    server_side: Option<bool>,
+    #[serde(default)]
+    force_conflicts: bool,
+    #[serde(default)]
+    take_ownership: bool,
+    #[serde(default)]
+    no_hooks: bool,
+    #[serde(default)]
+    skip_crds: bool,
+}
+
+/// A request, and the cluster that the config gives it.
+pub struct Job {
+    pub request: Arc<Request>,
+    pub target: Option<StoredArgs>,
+}
+
+impl Listed {
+    fn id(&self) -> &str {
+        self.id.as_ref().or(self.release.as_ref()).unwrap_or(&self.path)
+    }
+
+    fn target(&self, config: &Config) -> Result<Option<StoredArgs>> {
+        ensure!(self.snapshot.is_none() || self.kube_version.is_none(), "give a snapshot or a kube-version, not both");
+        let target = StoredArgs {
+            snapshot: self.snapshot.as_ref().map(|it| config.path(it)),
+            kube_version: self.kube_version.clone(),
+        };
+        Ok(Some(target).filter(|target| *target != StoredArgs::default()))
+    }
+
+    fn request(&self, config: &Config, shared: &Request, after: Vec<Arc<Request>>) -> Result<Request> {
+        let input = Input::in_folder(&config.folder(), &self.path, self.repo.as_deref(), self.version.as_deref())?;
+        ensure!(self.values.is_empty() || input.is_chart(), "values need a chart, and {} is none", self.path);
+        let files: Vec<_> = self.values.iter().map(|file| config.path(file)).collect();
+        if let Some(absent) = files.iter().find(|file| !file.is_file()) {
+            bail!("there is no values file {}", absent.display());
+        }
+        let Self { create_namespace, server_side, force_conflicts, take_ownership, no_hooks, skip_crds, .. } = *self;
+        Ok(Request {
+            inputs: vec![input],
+            installer: self.installer,
+            release: self.release.clone(),
+            namespace: self.namespace.clone().or_else(|| shared.namespace.clone()),
+            options: Options {
+                create_namespace,
+                server_side,
+                force_conflicts,
+                take_ownership,
+                no_hooks,
+                skip_crds,
+                ..Options::default()
+            },
+            values: Values { files: files.iter().map(|file| paths::shown(file)).collect(), ..Values::default() },
+            after: [shared.after.clone(), after].concat(),
+            ..shared.clone()
+        })
+    }
+}
+
+/// One job for each entry. `shared` gives what the command line adds to all of them.
+pub fn jobs(config: &Config, shared: &Request) -> Result<Vec<Job>> {
+    let mut builder = Builder { config, shared, built: vec![None; config.installs.len()], open: Vec::new() };
+    let job = |(index, listed): (usize, &Listed)| {
+        let target = listed.target(config).with_context(|| config.position("installs", index))?;
+        Ok(Job { request: builder.request(index)?, target })
+    };
+    config.installs.iter().enumerate().map(job).collect()
+}
+
+struct Builder<'a> {
+    config: &'a Config,
+    shared: &'a Request,
+    built: Vec<Option<Arc<Request>>>,
+    /// The entries whose `after` is being followed.
+    open: Vec<usize>,
+}
+
+impl Builder<'_> {
+    fn request(&mut self, index: usize) -> Result<Arc<Request>> {
+        let (config, listed) = (self.config, &self.config.installs[index]);
+        if let Some(request) = &self.built[index] {
+            return Ok(request.clone());
+        }
+        let position = || config.position("installs", index);
+        ensure!(!self.open.contains(&index), "{}: {} comes after itself", position(), listed.id());
+        self.open.push(index);
+        let after = listed.after.iter().map(|name| self.earlier(index, name)).collect::<Result<_>>()?;
+        self.open.pop();
+        let request = listed.request(config, self.shared, after).with_context(position)?;
+        let namesakes = config.installs[..index].iter().filter(|other| other.id() == listed.id()).count();
+        let id = if namesakes == 0 { listed.id().to_owned() } else { format!("{}#{}", listed.id(), namesakes + 1) };
+        Ok(self.built[index].insert(Arc::new(Request { id: Some(id), ..request })).clone())
+    }
+
+    fn earlier(&mut self, index: usize, name: &str) -> Result<Arc<Request>> {
+        let config = self.config;
+        let by_id = config.installs.iter().position(|other| other.id() == name);
+        if let Some(other) = by_id.or_else(|| config.installs.iter().position(|other| other.path == name)) {
+            return self.request(other);
+        }
+        let unknown =
+            || format!("{}: {name} is neither an install of this file nor a path", config.position("installs", index));
+        let inputs = vec![Input::local(&config.path(name)).with_context(unknown)?];
+        let namespace = config.installs[index].namespace.clone();
+        Ok(Arc::new(Request { inputs, namespace, fetch_charts: self.shared.fetch_charts, ..Request::default() }))
+    }
+}

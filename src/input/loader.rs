@@ -1,0 +1,160 @@
+//! Loads requests side by side, each after those that it follows.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{panic, ptr, thread};
+
+use anyhow::{Result, anyhow};
+
+use super::candidate::{Candidates, Settings};
+use super::chart::Helm;
+use super::gitops::Tree;
+use super::paths;
+use super::recipe::Renderer;
+use super::request::Request;
+use crate::checks::CheckId;
+use crate::facts::Reason;
+use crate::finding::{Findings, Unchecked};
+use crate::install::Install;
+use crate::object::Kind;
+use crate::run::Driver;
+
+/// The cluster, as far as reading the input depends on it.
+pub struct Destination<'a> {
+    pub driver: &'a mut Driver,
+    /// The context's namespace, for a request that names none.
+    pub namespace: String,
+    /// The flags that take Helm to a live cluster, for a chart's `lookup`.
+    pub helm_connection: Option<Vec<String>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Loaded {
+    pub installs: Vec<Arc<Install>>,
+    /// YAML and JSON files in the folders that are no manifest.
+    pub skipped_files: usize,
+    /// What concerns no single install.
+    pub problems: Findings,
+    /// The files and folders that its installs read, by their identity.
+    pub covered: HashSet<PathBuf>,
+}
+
+impl Loaded {
+    /// The id of each install stays its own.
+    pub fn extend(&mut self, other: Self) {
+        for mut install in other.installs {
+            let is_taken = |id: &String| self.installs.iter().any(|other| other.id == *id);
+            if is_taken(&install.id) {
+                let free = (2..).map(|number| format!("{}#{number}", install.id)).find(|id| !is_taken(id));
+                Arc::make_mut(&mut install).id = free.unwrap_or_default();
+            }
+            self.installs.push(install);
+        }
+        self.skipped_files += other.skipped_files;
+        self.problems.extend(other.problems);
+        self.covered.extend(other.covered);
+    }
+
+    pub fn is_blank(&self) -> bool {
+        let is_empty = |problems: &Findings| problems.found.is_empty() && problems.unchecked.is_empty();
+        is_empty(&self.problems) && self.installs.iter().all(|it| it.objects.is_empty() && is_empty(&it.problems))
+    }
+}
+
+pub fn load(requests: &[Arc<Request>], destination: Destination) -> Result<Loaded> {
+    let Destination { driver, namespace, helm_connection } = destination;
+    let loader =
+        Loader { driver: Mutex::new(driver), helm: Helm::new(helm_connection), namespace, loaded: Mutex::default() };
+    // Threads of their own: they wait for each other, which a worker of the pool that renders must not.
+    thread::scope(|scope| {
+        let threads: Vec<_> = requests.iter().map(|request| scope.spawn(|| loader.load_once(request))).collect();
+        threads.into_iter().try_fold(Loaded::default(), |mut all, thread| {
+            all.extend(thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
+            Ok(all)
+        })
+    })
+}
+
+/// The installs of a request that has no cluster to be checked against.
+pub fn unchecked(request: &Request) -> Result<Loaded> {
+    let candidates = Candidates::of(request)?;
+    let settings = Settings { request, blank: Install::new("", "default", Vec::new()), helm: &Helm::default() };
+    let installs = settings.recipes(&candidates.found).into_iter().map(|mut recipe| {
+        let message = "the config gives each of its installs a cluster, and does not list these";
+        let fix = "List them under `installs`, or pass --kube-version, --snapshot or --context for them.";
+        recipe
+            .install
+            .problems
+            .skip(Unchecked::new(CheckId::Input, Reason::NotModelled, message, fix).at(recipe.place));
+        Arc::new(Install { is_opaque: true, ..recipe.install })
+    });
+    let (skipped_files, problems) = (candidates.skipped.len(), candidates.problems);
+    Ok(Loaded { installs: installs.collect(), skipped_files, problems, covered: HashSet::new() })
+}
+
+type Slot = Arc<OnceLock<Result<Loaded, String>>>;
+
+struct Loader<'a> {
+    driver: Mutex<&'a mut Driver>,
+    helm: Helm,
+    namespace: String,
+    /// By the address of the request.
+    loaded: Mutex<HashMap<usize, Slot>>,
+}
+
+impl Loader<'_> {
+    fn load_once(&self, request: &Request) -> Result<Loaded> {
+        let address = ptr::from_ref(request).addr();
+        let slot = self.loaded.lock().unwrap_or_else(PoisonError::into_inner).entry(address).or_default().clone();
+        let loaded = slot.get_or_init(|| self.load(request).map_err(|error| format!("{error:#}")));
+        loaded.clone().map_err(|error| anyhow!(error))
+    }
+
+    fn load(&self, request: &Request) -> Result<Loaded> {
+        let (after, mut problems) = self.earlier(request)?;
+        let blank = Install {
+            release: request.release.clone(),
+            namespace_is_explicit: request.namespace.is_some(),
+            options: request.options.clone(),
+            after,
+            ..Install::new("", request.namespace.as_ref().unwrap_or(&self.namespace), Vec::new())
+        };
+        let settings = Settings { request, blank, helm: &self.helm };
+        let renderer = Renderer { driver: &self.driver, helm: &self.helm, may_fetch: request.fetch_charts };
+        let candidates = Candidates::of(request)?;
+        let mut tree = Tree::new(&settings, &renderer);
+        let mut installs = tree.grow(candidates.found)?;
+        if let (Some(id), [only]) = (&request.id, &mut installs[..]) {
+            only.id.clone_from(id);
+        }
+        problems.extend(candidates.problems);
+        Ok(Loaded {
+            installs: installs.into_iter().map(Arc::new).collect(),
+            skipped_files: candidates.skipped.iter().filter(|file| !tree.covers(&paths::identity(file))).count(),
+            problems,
+            covered: tree.covered,
+        })
+    }
+
+    /// The earlier installs are not checked here, but what kept us from reading them is reported.
+    fn earlier(&self, request: &Request) -> Result<(Vec<Arc<Install>>, Findings)> {
+        let mut earlier = Loaded::default();
+        if !request.crds.is_empty() {
+            earlier = self.load(&Request { inputs: request.crds.clone(), ..Request::default() })?;
+            for install in earlier.installs.iter_mut().map(Arc::make_mut) {
+                install.objects.retain(|object| Kind::CRD.matches(&**object));
+            }
+        }
+        for first in &request.after {
+            let loaded = self.load_once(first)?;
+            let inherited = loaded.installs.first().map(|install| install.after.clone()).unwrap_or_default();
+            earlier.installs.extend(inherited.into_iter().chain(loaded.installs));
+            earlier.problems.extend(loaded.problems);
+        }
+        let mut seen = HashSet::new();
+        earlier.installs.retain(|install| seen.insert((install.id.clone(), install.objects.len())));
+        earlier.installs.iter().for_each(|install| earlier.problems.extend(install.problems.clone()));
+        Ok((earlier.installs, earlier.problems))
+    }
+}
