@@ -130,4 +130,6 @@ pub enum HelmCommand {
 pub struct Chart {
     pub name: String,
     pub version: String,
+    /// Its own files by their path, without its subcharts. Helm stores them in the release record.
+    pub files: Vec<(String, Vec<u8>)>,
 }

@@ -91,8 +91,8 @@ pub enum LeftOut {
 pub struct Provision {
     /// Who makes it, for messages.
     pub by: String,
-    /// An install that comes first makes it, so it is there before the first step.
-    pub is_earlier: bool,
+    /// The step that leads to it. `None` where an install that comes first makes it.
+    pub step: Option<usize>,
     pub what: Provided,
 }
 
@@ -189,16 +189,17 @@ impl Plan {
     }
 
     pub fn provider_of(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&Provision> {
-        self.provisions.iter().find(|provision| {
+        let providers = self.provisions.iter().filter(|provision| {
             matches!(&provision.what, Provided::Object { kind: made, namespace: within, name: pattern }
                 if made == kind && (within.is_none() || within.as_deref() == namespace) && name_matches(pattern, name))
-        })
+        });
+        providers.min_by_key(|provision| provision.step)
     }
 
     pub fn provider_of_group(&self, group: &str) -> Option<&Provision> {
         (self.provisions.iter())
             .filter(|it| matches!(&it.what, Provided::ApiGroup(pattern) if name_matches(pattern, group)))
-            .max_by_key(|provision| provision.is_earlier)
+            .max_by_key(|provision| provision.step.is_none())
     }
 
     /// An earlier install whose objects are unknown. After one, an absence is unchecked.

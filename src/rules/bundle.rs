@@ -42,8 +42,8 @@ pub fn provisions(plan: &Plan, facts: &Facts) -> Vec<Provision> {
             _ => continue,
         };
         let by = format!("{} {}", planned.object.kind(), planned.object.name());
-        let is_earlier = planned.step.is_none();
-        provisions.extend(provided.into_iter().map(|what| Provision { by: by.clone(), is_earlier, what }));
+
+        provisions.extend(provided.into_iter().map(|what| Provision { by: by.clone(), step: planned.step, what }));
     }
     provisions
 }

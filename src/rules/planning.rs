@@ -56,8 +56,8 @@ fn provisions(application: &Application) -> Vec<Provision> {
         .chain(node_labels.iter().cloned().map(Provided::NodeLabel))
         .chain(node_resources.iter().cloned().map(Provided::NodeResource))
         .chain(node_readiness.then_some(Provided::NodeReadiness));
-    let is_earlier = scope.subject.planned.step.is_none();
-    all.map(|what| Provision { by: scope.product.name.clone(), is_earlier, what }).collect()
+
+    all.map(|what| Provision { by: scope.product.name.clone(), step: scope.subject.planned.step, what }).collect()
 }
 
 pub fn implied_workload(application: &Application) -> Known<Option<Workload>> {

@@ -5,9 +5,11 @@
 
 pub mod harness;
 
+mod access;
 mod connection;
 mod faults;
 mod formats;
+mod helm_versions;
 mod hosts;
 mod lab;
 mod offline;

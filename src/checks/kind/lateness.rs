@@ -94,7 +94,7 @@ pub fn of_provided(plan: &Plan, step: &Step, facts: &Facts) -> Option<Option<Fin
     let object = &*step.object;
     let group = object.group();
     let provision = plan.provider_of_group(group);
-    if provision.is_some_and(|provision| provision.is_earlier) {
+    if provision.is_some_and(|provision| provision.step.is_none()) {
         return Some(None);
     }
     if may_lack_crds_folder(plan)

@@ -1,20 +1,25 @@
 //! Whether an object that a step needs will be there, and what is at stake if it is not.
 
 mod editions;
+#[cfg(test)]
+pub mod fixtures;
+
+use std::borrow::Cow;
 
 use serde_json::Value;
 
 pub use editions::Edition;
 
 use crate::checks::CheckId;
+use crate::cluster::snapshot::scrub::Scrubber;
 use crate::dry_run::{self, Refusal};
-use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::facts::{Facts, Known, Reason, Source, Unknown};
 use crate::finding::{Finding, Place, Severity};
 use crate::install::Installer;
 use crate::json::Json;
 
 use crate::model::rbac::{self, Permission};
-use crate::model::{pod_references, rollout};
+use crate::model::{change, pod_references, rollout};
 use crate::object::Kind;
 use crate::plan::workloads::Controller;
 use crate::plan::{Phase, Plan, State, Step, Workload};
@@ -92,6 +97,12 @@ impl<'a> Needs<'a> {
 
     pub fn look_up(&self, user: &Step, state: State<'a>, needed: Needed) -> Known<Presence<'a>> {
         let own_step = || self.plan.steps_of(needed.kind).rfind(|step| needed.is(&*step.object));
+        let provider = self.plan.provider_of(needed.kind, needed.namespace, needed.name);
+        let late_provider = provider
+            .and_then(|it| it.step)
+            .filter(|step| *step >= user.awaited_after)
+            .map(|step| &self.plan.steps[step]);
+        let is_provided = provider.is_some() && late_provider.is_none();
         let absence = match state.get(needed.kind, needed.namespace, needed.name) {
             Ok(Some(_)) if user.phase > Phase::PreHook && self.dropped.iter().any(|it| needed.is(*it)) => {
                 Absence::Dropped
@@ -100,12 +111,12 @@ impl<'a> Needs<'a> {
                 Some(hook) => Absence::DeletedHook(hook),
                 None => return Ok(Presence::Present(object)),
             },
-            _ if self.is_provided(needed) => return Ok(Presence::Provided),
+            _ if is_provided => return Ok(Presence::Provided),
             Err(unknown) => return Err(unknown),
-            Ok(None) => own_step().map_or(Absence::Nowhere, Absence::Late),
+            Ok(None) => own_step().or(late_provider).map_or(Absence::Nowhere, Absence::Late),
         };
         match self.plan.opaque_predecessor() {
-            _ if self.is_provided(needed) => Ok(Presence::Provided),
+            _ if is_provided => Ok(Presence::Provided),
             Some(earlier) if matches!(absence, Absence::Nowhere) => {
                 let message =
                     format!("{} comes first and was not rendered, so what it provides is unknown", earlier.id);
@@ -208,7 +219,28 @@ impl<'a> Needs<'a> {
             Controller::DaemonSet => count("numberReady") >= count("desiredNumberScheduled").max(1),
             _ => count("readyReplicas") >= workload.replicas && count("updatedReplicas") >= count("replicas"),
         };
-        is_up && rollout::is_unchanged(&workload.template, workload.field.read(live))
+        is_up && self.replaces_pods(workload, live) != Some(true)
+    }
+
+    /// Whether the update changes the pod template. `None` where that hangs on what a snapshot leaves out.
+    pub fn replaces_pods(&self, workload: &Workload, live: &Value) -> Option<bool> {
+        let is_unchanged = |template: &Value| rollout::is_unchanged(template, workload.field.read(live));
+        if is_unchanged(&workload.template) {
+            return Some(false);
+        }
+        (!is_unchanged(workload.field.read(&self.as_recorded(&workload.object.body)))).then_some(true)
+    }
+
+    /// Whether the object surely differs from the cluster's.
+    pub fn changes(&self, sent: &Value, live: &Value) -> bool {
+        change::differs(&self.as_recorded(sent), live)
+    }
+
+    fn as_recorded<'v>(&self, object: &'v Value) -> Cow<'v, Value> {
+        match self.facts.target.source {
+            Source::Snapshot => Cow::Owned(Scrubber { rules: &self.plan.install.rules }.scrub(object.clone())),
+            _ => Cow::Borrowed(object),
+        }
     }
 
     /// The object that this workload's step updates. A hook is made anew each time.

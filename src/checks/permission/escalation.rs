@@ -44,9 +44,12 @@ impl Grant<'_> {
         // A role that gathers others could come to grant anything.
         let everything = [json!({"verbs": ["*"], "apiGroups": ["*"], "resources": ["*"]})];
         let gathers = !object["aggregationRule"]["clusterRoleSelectors"].items().is_empty();
-        let purpose = format!("what {} {} grants (or the verb escalate)", object.kind(), object.name());
+
         let not_held = self.not_held(if gathers { &everything } else { object["rules"].items() })?;
-        Ok(self.wants(if gathers && !not_held.is_empty() { vec![escalate] } else { not_held }, &purpose))
+        Ok(self.wants(
+            if gathers && !not_held.is_empty() { vec![escalate] } else { not_held },
+            "a role may grant only what its author holds, unless they may escalate",
+        ))
     }
 
     fn of_binding(&self, binding: &Value) -> Known<Vec<Want>> {
@@ -55,25 +58,32 @@ impl Grant<'_> {
         if self.authority.allows(binding.namespace(), &bind)? {
             return Ok(Vec::new());
         }
-        let (role, binding) = (format!("{} {name}", kind.name), format!("{} {}", binding.kind(), binding.name()));
+        let role = format!("{} {name}", kind.name);
         let state = self.needs.plan.before(self.step, self.needs.facts);
-        let found = match state.get(&kind, namespace, name) {
-            Ok(found) => found,
-            // The server knows the role that we may not read.
-            Err(unknown) => {
-                let trial =
-                    dry_run::of_step(self.needs.plan, self.needs.facts, self.step).map_err(|_| unknown.clone())?;
-                return match trial.refusal().map(|refusal| &refusal.reason) {
-                    Some(Reason::Escalation) => Ok(self.wants(vec![bind], &format!("{binding} to {role}"))),
-                    Some(_) => Err(unknown),
-                    None => Ok(Vec::new()),
-                };
-            }
-        };
+        let found =
+            match state.get(&kind, namespace, name) {
+                Ok(found) => found,
+                // The server knows the role that we may not read.
+                Err(unknown) => {
+                    let trial =
+                        dry_run::of_step(self.needs.plan, self.needs.facts, self.step).map_err(|_| unknown.clone())?;
+                    return match trial.refusal().map(|refusal| &refusal.reason) {
+                        Some(Reason::Escalation) => Ok(self
+                            .wants(vec![bind], &format!("{role} is absent, or grants more than the installer holds"))),
+                        Some(_) => Err(unknown),
+                        None => Ok(Vec::new()),
+                    };
+                }
+            };
+        let escalate = Permission::new("escalate", rbac::GROUP, &plural(&kind.name), Some(name));
+        let is_new = state.sent_object(&kind, namespace, name).is_some()
+            && self.needs.facts.get(&kind, namespace, name) == Ok(None);
         Ok(match found {
-            None => self.wants(vec![bind], &format!("{binding}, since {role} does not exist when it is sent")),
+            // The rights that it takes to write the role are enough to bind it.
+            Some(_) if is_new && !self.authority.allows(namespace, &escalate)? => Vec::new(),
+            None => self.wants(vec![bind], &format!("{role} does not exist when it is sent")),
             Some(found) if self.not_held(found["rules"].items())?.is_empty() => Vec::new(),
-            Some(_) => self.wants(vec![bind], &format!("{binding}, since {role} grants more than the installer holds")),
+            Some(_) => self.wants(vec![bind], &format!("{role} grants more than the installer holds")),
         })
     }
 
@@ -82,11 +92,12 @@ impl Grant<'_> {
         Ok(rbac::permissions(rules).into_iter().filter(|permission| !permission.is_granted_by(held.clone())).collect())
     }
 
-    fn wants(&self, permissions: Vec<Permission>, purpose: &str) -> Vec<Want> {
+    fn wants(&self, permissions: Vec<Permission>, reason: &str) -> Vec<Want> {
         let want = |permission| Want {
             namespace: self.step.object.namespace().map(str::to_owned),
             permission,
-            purpose: purpose.to_owned(),
+            purpose: format!("{} {}", self.step.object.kind(), self.step.object.name()),
+            reason: format!(": {reason}"),
             severity: Severity::Error,
             step: self.step.index,
             place: Some(Place::of(&self.step.object)),

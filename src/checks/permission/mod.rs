@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Check, CheckId};
 use crate::dry_run;
-use crate::facts::{Facts, Reason};
+use crate::facts::{Facts, Identity, Reason};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
 use crate::install::Installer;
 use crate::json::Json;
@@ -40,6 +40,8 @@ struct Want {
     permission: Permission,
     /// What it is for, as in "Service objects" or "Helm's release record".
     purpose: String,
+    /// Why that takes this right, where it is not plain.
+    reason: String,
     severity: Severity,
     /// How many steps have been taken by then.
     step: usize,
@@ -70,19 +72,25 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     });
     lacking.extend(escalation::lacking(&needs, &authority, findings));
     if let Ok(identity) = identity {
-        // The install may give its own installer the right, with a binding that comes first.
-        let bindings = [rbac::ROLE_BINDING, rbac::CLUSTER_ROLE_BINDING];
-        let own = bindings
-            .iter()
-            .flat_map(|kind| plan.steps_of(kind))
-            .filter(|step| rbac::binds(&step.object.body, identity));
-        let first = own.map(|step| step.index).min().unwrap_or(usize::MAX);
-        lacking.iter_mut().filter(|want| want.step > first).for_each(|want| want.severity = Severity::Warning);
+        lacking.retain(|want| !is_granted_on_the_way(&needs, identity, want));
     }
     if lacking.is_empty() {
         findings.found.extend(plan.steps.iter().filter_map(|step| refused(&needs, step)));
     }
     findings.found.extend(report(&lacking, identity.map_or("USER", |identity| &identity.username)));
+}
+
+/// Whether an earlier step binds the installer to a role that has the right.
+fn is_granted_on_the_way(needs: &Needs, identity: &Identity, want: &Want) -> bool {
+    let bindings = [rbac::ROLE_BINDING, rbac::CLUSTER_ROLE_BINDING];
+    let sent = bindings.iter().flat_map(|kind| needs.plan.steps_of(kind)).filter(|step| step.index < want.step);
+    let applying = sent.map(|step| &step.object.body).filter(|binding| {
+        rbac::binds(binding, identity) && binding.namespace().is_none_or(|it| Some(it) == want.namespace.as_deref())
+    });
+    let mut roles = applying
+        .map(rbac::bound_role)
+        .filter_map(|(kind, namespace, name)| needs.plan.finished(needs.facts).get(&kind, namespace, name).ok()?);
+    roles.any(|role| want.permission.is_granted_by(role["rules"].items()))
 }
 
 /// Admission can ask for further rights, as for an owner reference that blocks deletion.
@@ -99,11 +107,11 @@ fn report(lacking: &[Want], user: &str) -> Option<Finding> {
         lacking.iter().filter(|want| want.severity == severity).map(|want| want.purpose.as_str()).collect();
     let mut by_purpose: BTreeMap<_, Vec<&Permission>> = BTreeMap::new();
     for want in lacking {
-        by_purpose.entry((&want.namespace, &want.purpose)).or_default().push(&want.permission);
+        by_purpose.entry((&want.namespace, &want.purpose, &want.reason)).or_default().push(&want.permission);
     }
-    let lines = by_purpose.iter().map(|((namespace, purpose), permissions)| {
+    let lines = by_purpose.iter().map(|((namespace, purpose, reason), permissions)| {
         let scope = namespace.as_ref().map_or("across the cluster".to_owned(), |name| format!("in namespace {name}"));
-        format!("may not {} {scope}, for {purpose}", grant::describe(permissions))
+        format!("may not {} {scope}, for {purpose}{reason}", grant::describe(permissions))
     });
     let message = format!("{user} lacks rights for {}", text::list_some(purposes, 6));
     let finding = Finding::new(ID, severity, CAUSE, message).evidence(lines);

@@ -4,7 +4,7 @@ use super::Want;
 use crate::checks::needs::Needs;
 use crate::facts::Resource;
 use crate::finding::{Place, Severity};
-use crate::install::Installer;
+use crate::install::{HelmCommand, Installer};
 use crate::json::Json;
 use crate::model::change;
 use crate::model::rbac::Permission;
@@ -73,14 +73,15 @@ impl Sending<'_> {
     }
 
     fn release_record(&mut self) {
-        let most = self.needs.plan.installer_fault_severity();
-        self.push("list", None, most);
-        self.push("create", None, most);
+        // `helm install` takes a history that it may not read for an empty one.
+        let is_plain_install = matches!(self.needs.plan.install.options.helm_command, HelmCommand::Install { .. });
+        self.push("list", None, if is_plain_install { Severity::Warning } else { Severity::Error });
+        self.push("create", None, Severity::Error);
         // A first install only logs that it could not record its success, and stays pending.
         self.push(
             "update",
             Some(self.step.object.name()),
-            if self.needs.plan.is_upgrade { most } else { Severity::Warning },
+            if self.needs.plan.is_upgrade { Severity::Error } else { Severity::Warning },
         );
     }
 
@@ -124,6 +125,8 @@ impl Sending<'_> {
             Phase::Namespace => "--create-namespace".to_owned(),
             _ => format!("{} objects", object.kind()),
         };
+        // Every installer needs these, so they do not rest on a guess of which one it is.
+        let is_common = self.step.is_from_input() && matches!(verb, "get" | "create");
         // A request that names a namespace counts as one within it.
         let own_name =
             name.filter(|_| Kind::NAMESPACE.matches(&**object) && self.needs.facts.counterpart(&**object) != Ok(None));
@@ -131,7 +134,8 @@ impl Sending<'_> {
             namespace: object.namespace().or(own_name).map(str::to_owned),
             permission: Permission::new(verb, &self.resource.group, &self.resource.plural, name),
             purpose,
-            severity,
+            reason: String::new(),
+            severity: if is_common { severity } else { severity.min(self.needs.plan.installer_fault_severity()) },
             step: self.step.index,
             place: self.step.is_from_input().then(|| Place::of(object)),
         });
@@ -150,6 +154,7 @@ fn deletions<'a>(needs: &'a Needs) -> impl Iterator<Item = Want> + 'a {
             namespace: live.namespace().map(str::to_owned),
             permission: Permission::new("delete", &resource.group, &resource.plural, Some(live.name())),
             purpose: format!("{} objects that the upgrade drops", live.kind()),
+            reason: String::new(),
             severity: if needs.plan.install.installer == Installer::Helm3 {
                 Severity::Warning
             } else {

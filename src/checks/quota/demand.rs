@@ -97,7 +97,7 @@ pub enum Pace {
     /// The old ones go first, or at least one of them.
     Replaces,
     /// A new pod must be ready before an old one goes.
-    Surges,
+    Surges { is_certain: bool },
     /// Pods that finish, so that room for one at a time will do.
     Passes,
 }
@@ -174,24 +174,26 @@ fn of_workload<'a>(needs: &Needs<'a>, workload: &'a Workload) -> Known<Vec<Deman
         Controller::DaemonSet => needs.nodes_for(workload)?.len(),
         _ => workload.replicas,
     };
-    let is_changed = live.is_none_or(|live| !rollout::is_unchanged(&workload.template, workload.field.read(live)));
+    let replaces_pods = live.map_or(Some(true), |live| needs.replaces_pods(workload, live));
     let (old, pace) = match (workload.controller, live) {
-        // None of these gets new pods from an update, or says how many it has.
-        (Controller::Pod | Controller::Job | Controller::Custom, Some(_)) => return Ok(Vec::new()),
+        // A custom resource does not say how many pods it has already.
+        _ if live.is_some() && workload.object.group().contains('.') => return Ok(Vec::new()),
+        // An update gives these no new pods.
+        (Controller::Pod | Controller::Job, Some(_)) => return Ok(Vec::new()),
         (Controller::Job | Controller::CronJob, _) => (None, Pace::Passes),
         (Controller::Pod, _) if step.is_hook() => (None, Pace::Passes),
         (_, None) => (None, Pace::Replaces),
         (_, Some(live)) => {
             let old = running_pods(needs, step, live)?;
             let keeps_all = rollout::bounds(&workload.object.body, count).is_some_and(|bounds| bounds.unavailable == 0);
-            let surges = is_changed && old.count >= count && keeps_all;
-            (Some(old), if surges { Pace::Surges } else { Pace::Replaces })
+            let surges = replaces_pods != Some(false) && old.count >= count && keeps_all;
+            (Some(old), if surges { Pace::Surges { is_certain: replaces_pods.is_some() } } else { Pace::Replaces })
         }
     };
     let demand = |new, old, pace| Demand { step, workload: Some(workload), title: workload.title(), new, old, pace };
     let running = old.as_ref().map_or(0, |old| old.count);
     let mut demands = vec![demand(Load::pods(spec?, count), old, pace)];
-    if workload.controller == Controller::Deployment && is_changed {
+    if workload.controller == Controller::Deployment && replaces_pods == Some(true) {
         demands.push(demand(
             Load::of(needs, &json!({"apiVersion": "apps/v1", "kind": REPLICA_SET.name})),
             None,

@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
             Pace::Replaces => self.lasting(),
             Pace::Passes => self.each,
             // The first new pod beside all the old ones, or the last old one beside all the new.
-            Pace::Surges => {
+            Pace::Surges { .. } => {
                 (self.old_each.times(self.demand.new.count) + self.each).max(self.new + self.old_each) - self.old
             }
         }
@@ -111,6 +111,10 @@ impl Ledger<'_> {
             finding.severity = Severity::Warning;
             finding.evidence.push(format!("{} fits only if it gets ahead of the other pods", demand.title));
         }
+        if demand.pace == (Pace::Surges { is_certain: false }) {
+            finding.severity = Severity::Warning;
+            finding.evidence.push(format!("a snapshot does not show whether the pods of {} change", demand.title));
+        }
         if demand.step.phase == Phase::ReleaseRecord {
             finding.severity = self.needs.plan.installer_fault_severity();
         }
@@ -151,7 +155,7 @@ impl Ledger<'_> {
             shell_word(&patch)
         );
         let other_way = match row.demand.pace {
-            Pace::Surges => "Let the rollout stop an old pod first (maxSurge: 0, maxUnavailable: 1)",
+            Pace::Surges { .. } => "Let the rollout stop an old pod first (maxSurge: 0, maxUnavailable: 1)",
             _ => "Ask for less",
         };
         let places = shares.iter().map(|(share, _)| share.demand.step).filter(|step| step.is_from_input());
@@ -166,7 +170,7 @@ impl Ledger<'_> {
     fn detail(&self, row: &Row) -> String {
         let (count, each) = (row.demand.new.count, row.each.display(self.entry));
         match row.demand.pace {
-            Pace::Surges => ", as it starts a new pod before it stops an old one".to_owned(),
+            Pace::Surges { .. } => ", as it starts a new pod before it stops an old one".to_owned(),
             Pace::Replaces if !row.old.is_zero() => {
                 format!(", beyond the {} that it gives back", row.old.display(self.entry))
             }

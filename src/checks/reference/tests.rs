@@ -1,1 +1,169 @@
+use super::ID;
+use crate::checks::needs::fixtures::{deployment, helm, release, workload};
+use crate::install::Installer;
+use crate::object::Kind;
+use crate::testing::Scenario;
 
+const READS_TOKEN: &str =
+    "containers: [{name: main, env: [{name: T, valueFrom: {secretKeyRef: {name: token, key: id}}}]}]";
+const TOKEN: &str = "{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {id: x}}";
+
+fn hook(kind: &str, annotations: &str, pod: &str) -> String {
+    workload(kind, "migrate", "", pod)
+        .replace("{name: migrate}", &format!("{{name: migrate, annotations: {{{annotations}}}}}"))
+}
+
+fn right_to(verb: &str, account: &str) -> String {
+    format!(
+        "{{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {{name: maker}},
+           rules: [{{apiGroups: [''], resources: [secrets], verbs: [{verb}]}}]}}\n---
+         {{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {{name: maker}},
+           roleRef: {{kind: Role, name: maker}}, subjects: [{{kind: ServiceAccount, name: {account}}}]}}"
+    )
+}
+
+#[test]
+fn all_users_of_an_absent_secret_are_one_finding() {
+    let both = [deployment("web", READS_TOKEN), deployment("worker", READS_TOKEN)].join("\n---\n");
+    let outcome = Scenario::new(&both).run(&[ID]);
+    assert_eq!(outcome.assert_error(&["Secret token", "--from-literal=id="]).objects.len(), 2);
+    Scenario::new(&format!("{both}\n---\n{TOKEN}")).run(&[ID]).assert_clean();
+}
+
+#[test]
+fn a_secret_that_cannot_be_read_is_unchecked() {
+    Scenario::new(&deployment("web", READS_TOKEN)).hiding(&Kind::SECRET).run(&[ID]).assert_unchecked(&["Secret"]);
+}
+
+#[test]
+fn a_pod_that_may_create_the_secret_makes_it_a_doubt() {
+    let with = |rights: String| Scenario::new(&format!("{}\n---\n{rights}", deployment("web", READS_TOKEN))).run(&[ID]);
+    with(right_to("create", "default")).assert_warning(&["Secret token", "may create secrets"]);
+    with(right_to("get", "default")).assert_error(&["Secret token"]);
+    with(right_to("create", "unused")).assert_error(&["Secret token"]);
+}
+
+#[test]
+fn a_pod_that_starts_after_the_hook_cannot_make_its_secret() {
+    let manifests =
+        [hook("Job", "helm.sh/hook: pre-install", READS_TOKEN), deployment("maker", ""), right_to("create", "default")];
+    Scenario::new(&manifests.join("\n---\n")).with(helm).run(&[ID]).assert_error(&["Job migrate", "Secret token"]);
+}
+
+#[test]
+fn a_key_is_absent_unless_a_pod_may_fill_it_in() {
+    let manifests = format!("{}\n---\n{}", deployment("web", READS_TOKEN), TOKEN.replace("id:", "other:"));
+    Scenario::new(&manifests).run(&[ID]).assert_error(&["key id", "keys of Secret token: other"]);
+    Scenario::new(&format!("{manifests}\n---\n{}", right_to("patch", "default")))
+        .run(&[ID])
+        .assert_warning(&["may patch"]);
+}
+
+#[test]
+fn an_apply_keeps_the_keys_of_others_and_removes_its_own() {
+    let manifests = format!("{}\n---\n{}", deployment("web", READS_TOKEN), TOKEN.replace("id:", "other:"));
+    let set_by = |manager: &str| {
+        let fields = format!("[{{manager: {manager}, fieldsV1: {{'f:data': {{'f:id': {{}}}}}}}}]");
+        let live = format!(
+            "{{apiVersion: v1, kind: Secret, metadata: {{name: token, managedFields: {fields}}}, data: {{id: ''}}}}"
+        );
+        Scenario::new(&manifests).cluster(&live).run(&[ID])
+    };
+    set_by("operator").assert_clean();
+    set_by("kubectl-client-side-apply").assert_error(&["key id"]);
+}
+
+#[test]
+fn a_certificate_provides_its_secret_from_its_own_step_on() {
+    let certificate =
+        "{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: c}, spec: {secretName: token}}";
+    let run = |user: String| {
+        Scenario::new(&format!("{user}\n---\n{certificate}"))
+            .serving("cert-manager.io/v1 Certificate")
+            .with(helm)
+            .run(&[ID])
+    };
+    run(deployment("web", READS_TOKEN)).assert_clean();
+    run(hook("Job", "helm.sh/hook: pre-install", READS_TOKEN)).assert_error(&["Secret token", "only later"]);
+}
+
+#[test]
+fn a_hook_that_helm_has_deleted_serves_only_other_hooks() {
+    let annotations = "annotations: {helm.sh/hook: pre-install, helm.sh/hook-weight: '-1', helm.sh/hook-delete-policy: hook-succeeded}";
+    let secret = TOKEN.replace("name: token", &format!("name: token, {annotations}"));
+    let run = |user: String| Scenario::new(&format!("{secret}\n---\n{user}")).with(helm).run(&[ID]);
+    run(hook("Job", "helm.sh/hook: pre-install", READS_TOKEN)).assert_clean();
+    run(deployment("web", READS_TOKEN)).assert_error(&["hook-succeeded"]);
+}
+
+#[test]
+fn an_upgrade_deletes_what_the_chart_dropped_unless_it_is_kept() {
+    let run = |live: &str| {
+        Scenario::new(&deployment("web", READS_TOKEN))
+            .with(helm)
+            .cluster(&release(1, "deployed", TOKEN))
+            .cluster(live)
+            .run(&[ID])
+    };
+    run(TOKEN).assert_error(&["this upgrade deletes"]);
+    run(&TOKEN.replace("name: token", "name: token, annotations: {helm.sh/resource-policy: keep}")).assert_clean();
+}
+
+#[test]
+fn what_starts_no_pod_now_is_no_error() {
+    Scenario::new(&workload("Deployment", "web", "replicas: 0,", READS_TOKEN)).run(&[ID]).assert_clean();
+    Scenario::new(&workload("DaemonSet", "agent", "", READS_TOKEN)).run(&[ID]).assert_warning(&["no node to run on"]);
+    let web = deployment("web", READS_TOKEN);
+    let running = web.replacen("spec:", "status: {replicas: 1, updatedReplicas: 1, readyReplicas: 1}, spec:", 1);
+    Scenario::new(&web).cluster(&running).run(&[ID]).assert_warning(&["keeps its running pods"]);
+}
+
+#[test]
+fn an_absent_namespace_explains_what_is_absent_in_it() {
+    let scenario = Scenario::new(&deployment("web", READS_TOKEN)).with(|install| install.namespace = "shop".into());
+    scenario.run(&[ID]).assert_error(&["namespace shop does not exist", "kubectl create namespace shop"]);
+}
+
+#[test]
+fn a_terminating_namespace_is_an_error_even_if_the_install_brings_it() {
+    let live = "{apiVersion: v1, kind: Namespace, metadata: {name: shop, deletionTimestamp: '2026-01-01T00:00:00Z'}}";
+    let manifests = format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: shop}}}}\n---\n{TOKEN}");
+    Scenario::new(&manifests)
+        .with(|install| install.namespace = "shop".into())
+        .cluster(live)
+        .run(&[ID])
+        .assert_error(&["terminating"]);
+}
+
+#[test]
+fn a_late_namespace_fails_only_installers_that_keep_the_order() {
+    let manifests = format!(
+        "{}\n---\n{{apiVersion: v1, kind: Namespace, metadata: {{name: shop}}}}",
+        TOKEN.replace("token", "token, namespace: shop")
+    );
+    Scenario::new(&manifests).run(&[ID]).assert_error(&["created after"]);
+    for installer in [Installer::Helm4, Installer::ArgoCd, Installer::Flux] {
+        Scenario::new(&manifests).with(|install| install.installer = installer).run(&[ID]).assert_clean();
+    }
+}
+
+#[test]
+fn built_in_priority_classes_need_no_object() {
+    Scenario::new(&deployment("web", "priorityClassName: system-node-critical")).run(&[ID]).assert_clean();
+    Scenario::new(&deployment("web", "priorityClassName: high")).run(&[ID]).assert_error(&["PriorityClass high"]);
+}
+
+#[test]
+fn a_runtime_handler_must_be_on_the_nodes_that_report_theirs() {
+    let run = |handlers: &[&str]| {
+        let class = "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: runsc}";
+        let nodes = handlers.iter().enumerate().map(|(index, list)| {
+            format!("{{apiVersion: v1, kind: Node, metadata: {{name: node-{index}}}, status: {{runtimeHandlers: [{list}]}}}}")
+        });
+        let scenario = Scenario::new(&deployment("web", "runtimeClassName: sandbox")).cluster(class);
+        nodes.fold(scenario, |scenario, node| scenario.cluster(&node)).run(&[ID])
+    };
+    run(&["{name: runc}"]).assert_error(&["runsc", "node-0"]);
+    run(&["{name: runc}", "{name: runsc}"]).assert_warning(&["1 of the 2 nodes"]);
+    run(&["", "{name: runsc}"]).assert_clean();
+}

@@ -47,7 +47,9 @@ fn difference(wanted: &Value, live: Option<&Value>) -> Option<String> {
         let name = version["name"].text();
         match live["spec"]["versions"].items().iter().find(|live| live["name"] == name) {
             None => Some(format!("the cluster lacks version {name}")),
-            Some(live) => change::differs(version, live).then(|| format!("version {name} differs from the cluster's")),
+            // A snapshot keeps a CRD without its schemas.
+            Some(live) => (live["schema"].is_object() && change::differs(version, live))
+                .then(|| format!("version {name} differs from the cluster's")),
         }
     })
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::ID;
 use crate::facts::{Facts, Known};
 use crate::finding::{Finding, Place};
+use crate::install::HelmCommand;
 use crate::json::Json;
 use crate::plan::stored::base_record;
 use crate::plan::{Plan, release_history};
@@ -15,7 +16,8 @@ use crate::text::{self, shell_word};
 pub fn fault(plan: &Plan, facts: &Facts, release: &str) -> Known<Option<Finding>> {
     let namespace = &plan.install.namespace;
     let history = release_history(facts, namespace, release)?;
-    let Some(last) = history.last().filter(|_| plan.is_upgrade) else { return Ok(None) };
+    let is_upgrade = plan.is_upgrade && !matches!(plan.install.options.helm_command, HelmCommand::Install { .. });
+    let Some(last) = history.last().filter(|_| is_upgrade) else { return Ok(None) };
     let (name, within) = (shell_word(release), shell_word(namespace));
     let (status, revision) = (last.label("status").unwrap_or("unknown"), revision(last));
     let uninstall = format!("remove it with `helm uninstall {name} -n {within}`");

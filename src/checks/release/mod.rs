@@ -3,6 +3,7 @@
 mod command;
 mod crds;
 mod history;
+mod size;
 #[cfg(test)]
 mod tests;
 
@@ -29,6 +30,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         }
     }
     crds::check(plan, facts, findings);
+    findings.found.extend(size::fault(plan));
 }
 
 fn invalid_name(release: &str) -> Option<Finding> {

@@ -1,1 +1,70 @@
+use super::ID;
+use crate::checks::needs::fixtures::{helm, release};
+use crate::install::{Chart, HelmCommand};
+use crate::testing::{Outcome, Scenario};
 
+const SETTINGS: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}";
+
+fn after(statuses: &[&str], command: HelmCommand) -> Outcome {
+    let scenario = Scenario::new(SETTINGS).with(helm).with(|install| install.options.helm_command = command);
+    let records = statuses.iter().zip(1..).map(|(status, revision)| release(revision, status, SETTINGS));
+    records.fold(scenario, |scenario, record| scenario.cluster(&record)).run(&[ID])
+}
+
+#[test]
+fn a_pending_release_names_the_way_out() {
+    let run = |statuses| after(statuses, HelmCommand::UpgradeOrInstall);
+    run(&["superseded", "deployed", "pending-upgrade"])
+        .assert_error(&["pending-upgrade", "helm rollback app 2 -n default"]);
+    run(&["pending-install"]).assert_error(&["helm uninstall app"]);
+    run(&["uninstalling"]).assert_error(&["no deployed revision"]);
+    for statuses in [&["failed"][..], &["uninstalled"], &["pending-upgrade", "deployed"], &[]] {
+        run(statuses).assert_clean();
+    }
+}
+
+#[test]
+fn helm_install_needs_a_free_name_and_helm_upgrade_a_release() {
+    after(&["uninstalled"], HelmCommand::Install { replace: false }).assert_error(&["refuses to install"]);
+    after(&["deployed"], HelmCommand::Install { replace: true }).assert_error(&["refuses to install"]);
+    after(&["failed"], HelmCommand::Install { replace: true }).assert_clean();
+    after(&[], HelmCommand::Install { replace: false }).assert_clean();
+    after(&[], HelmCommand::Upgrade).assert_error(&["--install"]);
+}
+
+#[test]
+fn a_removed_api_counts_only_in_the_revision_that_helm_starts_from() {
+    let old = "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: web}}";
+    let run = |first: &str, second: &str| {
+        Scenario::new(SETTINGS)
+            .with(helm)
+            .cluster(&release(1, first, old))
+            .cluster(&release(2, second, SETTINGS))
+            .run(&[ID])
+    };
+    run("deployed", "failed").assert_error(&["revision 1", "policy/v1beta1 PodDisruptionBudget", "mapkubeapis"]);
+    run("superseded", "deployed").assert_clean();
+}
+
+#[test]
+fn a_release_name_is_a_short_domain_name() {
+    let run = |name: String| Scenario::new(SETTINGS).with(helm).with(|install| install.release = Some(name)).run(&[ID]);
+    run("My_App".into()).assert_error(&["My_App"]);
+    run("a".repeat(54)).assert_error(&["53"]);
+    run("my-app.v2".into()).assert_clean();
+}
+
+#[test]
+fn files_that_no_template_uses_still_fill_the_record() {
+    let run = |size: usize| {
+        let mut random = fastrand::Rng::with_seed(1);
+        let files = vec![("docs/manual.pdf".to_owned(), std::iter::repeat_with(|| random.u8(..)).take(size).collect())];
+        Scenario::new(SETTINGS)
+            .with(helm)
+            .with(|install| install.chart = Some(Chart { files, ..Chart::default() }))
+            .run(&[ID])
+    };
+    run(900_000).assert_error(&["docs/manual.pdf", ".helmignore"]);
+    run(780_000).assert_warning(&["close to"]);
+    run(600_000).assert_clean();
+}

@@ -12,6 +12,7 @@ use crate::model::rbac::Permission;
 use crate::model::volume::{self, Provisioner, STORAGE_CLASS, VOLUME};
 use crate::object::Kind;
 use crate::plan::{Provided, State};
+use crate::rules::apis;
 use crate::text::{self, shell_word};
 
 const CSI_DRIVER: Kind = Kind::fixed("storage.k8s.io", "CSIDriver");
@@ -43,10 +44,10 @@ pub fn waiting<'a>(needs: &Needs<'a>, claim: &'a Claim<'a>) -> Known<Option<Wait
         }
     };
     let binds_late = class.is_some_and(|class| class["volumeBindingMode"] == "WaitForFirstConsumer");
-    if binds_late && claim.users.is_empty() && !waits_for_claims(needs) {
-        return Ok(None);
-    }
     let shortage = match class {
+        _ if binds_late && claim.users.is_empty() && claim.object["spec"]["volumeName"].is_null() => {
+            Ok(supply.no_consumer(name))
+        }
         _ if claim.object["spec"]["volumeName"].non_empty().is_some() => Ok(Some(supply.no_volume())),
         Some(class) => supply.of_class(class),
         None if volume::class_name(&claim.object).is_none() => supply.no_default_class().map(Some),
@@ -154,6 +155,18 @@ impl Supply<'_, '_> {
         Ok(finding.fix(format!(
             "Set storageClassName, add a PersistentVolume that fits, or choose a default with `{command}`."
         )))
+    }
+
+    /// Such a claim stays pending, which matters only to an installer that waits for it.
+    fn no_consumer(&self, class: &str) -> Option<Finding> {
+        let message = format!("the installer waits for {}, which no pod of the install uses", self.claim.title());
+        let finding = Finding::error(ID, self.claim.cause(), message)
+            .evidence([format!("StorageClass {class} has volumeBindingMode: WaitForFirstConsumer")])
+            .fix("Install the claim together with its pod, use a class that binds at once, or do not wait.");
+        // An operator may make the pod from a custom resource.
+        let has_custom_resource = self.needs.plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()));
+        let severity = if has_custom_resource { Severity::Warning } else { Severity::Error };
+        waits_for_claims(self.needs).then_some(Finding { severity, ..finding })
     }
 
     fn no_class(&self, name: &str) -> Finding {

@@ -1,1 +1,126 @@
+use super::ID;
+use crate::checks::needs::fixtures::{deployment, helm, workload};
+use crate::model::volume::VOLUME;
+use crate::testing::{Outcome, Scenario};
 
+const ONE_GI: &str = "accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}";
+const USES_FILES: &str = "volumes: [{name: v, persistentVolumeClaim: {claimName: files}}]";
+
+fn database(replicas: usize) -> Scenario {
+    let spec =
+        format!("replicas: {replicas}, volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {{{ONE_GI}}}}}],");
+    Scenario::new(&workload("StatefulSet", "db", &spec, ""))
+}
+
+fn claim(name: &str, spec: &str) -> String {
+    format!("{{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {{name: {name}}}, spec: {{{spec}}}}}")
+}
+
+fn default_class(provisioner: &str) -> String {
+    let metadata = "{name: standard, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}";
+    format!("{{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {metadata}, provisioner: {provisioner}}}")
+}
+
+fn volume(name: &str, size: &str, spec: &str) -> String {
+    let spec = format!("{{{spec} capacity: {{storage: {size}}}, accessModes: [ReadWriteOnce]}}");
+    format!("{{apiVersion: v1, kind: PersistentVolume, metadata: {{name: {name}}}, spec: {spec}}}")
+}
+
+fn with_driver(cluster: &str) -> Outcome {
+    database(3).cluster(&default_class("disk.csi.example.com")).cluster(cluster).run(&[ID])
+}
+
+#[test]
+fn a_csi_class_needs_its_driver_on_a_node() {
+    let declared = "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: disk.csi.example.com}}";
+    let registered = "{apiVersion: storage.k8s.io/v1, kind: CSINode, metadata: {name: a}, spec: {drivers: [{name: disk.csi.example.com}]}}";
+    with_driver("").assert_error(&["StorageClass standard", "disk.csi.example.com", "data-db-2"]);
+    with_driver(declared).assert_warning(&["runs on no node"]);
+    with_driver(registered).assert_clean();
+}
+
+#[test]
+fn a_provisioner_that_registers_nowhere_is_known_by_its_volumes() {
+    let scenario = || database(1).cluster(&default_class("example.com/nfs"));
+    scenario().run(&[ID]).assert_unchecked(&["example.com/nfs"]);
+    let made = volume("made, annotations: {pv.kubernetes.io/provisioned-by: example.com/nfs}", "1Gi", "");
+    assert!(scenario().cluster(&made).run(&[ID]).0.unchecked.is_empty());
+}
+
+#[test]
+fn an_absent_class_names_those_that_exist() {
+    let manifests =
+        [claim("files", &format!("{ONE_GI}, storageClassName: fast")), deployment("web", USES_FILES)].join("\n---\n");
+    Scenario::new(&manifests)
+        .cluster(&default_class("a.b"))
+        .run(&[ID])
+        .assert_error(&["StorageClass fast", "cluster: standard"]);
+}
+
+#[test]
+fn the_nearest_volume_says_why_it_does_not_fit() {
+    database(1).cluster(&volume("small", "500Mi", "")).run(&[ID]).assert_error(&["small", "holds only 500Mi"]);
+    let released = volume("old", "1Gi", "claimRef: {namespace: default, name: data-db-0, uid: a},").replacen(
+        "spec:",
+        "status: {phase: Released}, spec:",
+        1,
+    );
+    database(1).cluster(&released).run(&[ID]).assert_error(&["is Released", "kubectl patch pv old"]);
+    database(1).hiding(&VOLUME).run(&[ID]).assert_unchecked(&["PersistentVolume"]);
+}
+
+#[test]
+fn volumes_go_to_the_claims_so_that_all_are_served() {
+    let claims = [claim("a", ONE_GI), claim("b", &ONE_GI.replace("1Gi", "5Gi"))].join("\n---\n");
+    let scenario = Scenario::new(&claims).cluster(&volume("a-large", "5Gi", "")).cluster(&volume("b-small", "1Gi", ""));
+    scenario.run(&[ID]).assert_clean();
+}
+
+#[test]
+fn a_claim_that_no_pod_uses_fails_only_an_installer_that_waits() {
+    Scenario::new(&claim("files", ONE_GI)).run(&[ID]).assert_warning(&["no pod of this install uses"]);
+    Scenario::new(&claim("files", ONE_GI))
+        .with(helm)
+        .with(|install| install.options.wait = true)
+        .run(&[ID])
+        .assert_error(&["files"]);
+    let lazy = default_class("a.b").replace("provisioner:", "volumeBindingMode: WaitForFirstConsumer, provisioner:");
+    Scenario::new(&claim("files", ONE_GI)).cluster(&lazy).run(&[ID]).assert_clean();
+    let waiting = Scenario::new(&claim("files", ONE_GI)).with(helm).with(|install| install.options.wait = true);
+    waiting.cluster(&lazy).run(&[ID]).assert_error(&["WaitForFirstConsumer"]);
+}
+
+#[test]
+fn a_named_claim_must_exist() {
+    Scenario::new(&deployment("web", USES_FILES)).run(&[ID]).assert_error(&["PersistentVolumeClaim files"]);
+}
+
+#[test]
+fn a_bound_claim_needs_no_class_but_ties_its_pods_to_a_node() {
+    let affinity =
+        "nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: disk, operator: Exists}]}]}},";
+    let run = |selector: &str| {
+        Scenario::new(&deployment("web", &format!("{USES_FILES}, nodeSelector: {{{selector}}}")))
+            .cluster(&claim("files", "volumeName: kept").replacen("spec:", "status: {phase: Bound}, spec:", 1))
+            .cluster(&volume("kept", "1Gi", affinity))
+            .cluster("{apiVersion: v1, kind: Node, metadata: {name: a, labels: {disk: ssd}}}")
+            .cluster("{apiVersion: v1, kind: Node, metadata: {name: b, labels: {pool: web}}}")
+            .run(&[ID])
+    };
+    run("").assert_clean();
+    run("pool: web").assert_error(&["PersistentVolume kept", "disk"]);
+}
+
+#[test]
+fn one_pod_at_a_time_uses_a_single_pod_claim() {
+    let bound = claim("files", "accessModes: [ReadWriteOncePod]").replacen("spec:", "status: {phase: Bound}, spec:", 1);
+    let run = |spec: &str| Scenario::new(&workload("Deployment", "web", spec, USES_FILES)).cluster(&bound).run(&[ID]);
+    run("replicas: 2,").assert_error(&["ReadWriteOncePod"]);
+    run("").assert_clean();
+}
+
+#[test]
+fn an_ephemeral_volume_is_a_claim_too() {
+    let pod = format!("volumes: [{{name: scratch, ephemeral: {{volumeClaimTemplate: {{spec: {{{ONE_GI}}}}}}}}}]");
+    Scenario::new(&deployment("web", &pod)).run(&[ID]).assert_error(&["scratch", "no default"]);
+}

@@ -102,7 +102,7 @@ impl<'a> Hook<'a> {
         let mut finding = self.report(&outage, &describe(step));
         if step.phase == Phase::ReleaseRecord {
             severity = severity.min(plan.installer_fault_severity());
-        } else if old_object.is_some_and(|live| !change::differs(object, live)) && !plan.is_server_side(facts) {
+        } else if old_object.is_some_and(|live| !self.needs.changes(object, live)) && !plan.is_server_side(facts) {
             severity = Severity::Warning;
             finding.evidence.push(format!("{} looks unchanged, in which case it is not sent", describe(step)));
         }

@@ -46,7 +46,7 @@ impl Assumed {
             self.node_label.clone().map(Provided::NodeLabel),
             self.node_resource.clone().map(Provided::NodeResource),
         ];
-        let provision = |what| Provision { by: "the config's assume-present".to_owned(), is_earlier: true, what };
+        let provision = |what| Provision { by: "the config's assume-present".to_owned(), step: None, what };
         objects.chain(others.into_iter().flatten()).map(provision).collect()
     }
 }

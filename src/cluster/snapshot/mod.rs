@@ -1,7 +1,7 @@
 //! Our own snapshot file: gzip around one JSON document. `docs/snapshots.md` says what it holds.
 
 pub mod record;
-mod scrub;
+pub mod scrub;
 
 use std::collections::BTreeMap;
 use std::fs::File;

@@ -90,6 +90,11 @@ impl ChartFiles {
         })
     }
 
+    pub fn own(&self) -> Vec<(String, Vec<u8>)> {
+        let own = self.files.iter().filter(|(name, _)| !name.starts_with("charts/"));
+        own.map(|(name, bytes)| (name.clone(), bytes.clone())).collect()
+    }
+
     pub fn text(&self, name: &str) -> Option<String> {
         file::read_from(self.files.get(name)?.as_slice()).ok()
     }

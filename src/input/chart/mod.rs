@@ -124,7 +124,7 @@ impl Render<'_> {
         let mut files = read(path)?;
         let about = files.yaml(CHART_FILE);
         let version = about["version"].as_str().map_or_else(|| about["version"].to_string(), str::to_owned);
-        install.chart = Some(Chart { name: about["name"].text().to_owned(), version });
+        install.chart = Some(Chart { name: about["name"].text().to_owned(), version, files: files.own() });
 
         let api_versions = self.api_versions(install, &files);
         let gained_subcharts = self.add_dependencies(&mut files, path, 0)?;
