@@ -12,7 +12,8 @@ variables:
   isResource: "!object.apiVersion.startsWith('core.') && !object.apiVersion.startsWith('customize.core.')"
   scope: "'cnrm.cloud.google.com/scoped-namespace'"
   controllers: >-
-    systemSets.filter(s, s.metadata.name.startsWith('cnrm-controller-manager')
+    systemSets.filter(s,
+      s.metadata.?labels[?'cnrm.cloud.google.com/component'].orValue(s.metadata.name).startsWith('cnrm-controller-manager')
       && s.metadata.?labels[?scope].orValue(product.namespace) == product.namespace)
 
 rules:
@@ -50,13 +51,30 @@ rules:
       context too: these resources often belong on a separate management cluster.
     confirm: kubectl get configconnectorcontexts -A
 
+  - id: unhealthy
+    summary: Config Connector's operator reports that it is not healthy.
+    sources: ['https://github.com/GoogleCloudPlatform/k8s-config-connector/tree/v1.155.1/operator/config/crd']
+    for: ['*.cnrm.cloud.google.com']
+    when:
+      - isResource && installed
+      - size(controllers) == 0 || controllers.exists(s, s.?status.?readyReplicas.orValue(0) > 0)
+      - >-
+        (settings + contexts.filter(c, c.metadata.namespace == product.namespace))
+          .exists(s, !s.?status.?healthy.orValue(true))
+    certain: size(controllers) == 0
+    knownIssue:
+      message: its operator reports that it is not healthy, so these resources may be stored and never acted on
+    fix: >-
+      Read `status.errors` in `kubectl get configconnectors,configconnectorcontexts -A -o yaml`. Check the context too:
+      these resources often belong on a separate management cluster.
+
   - id: no-controller
     summary: Config Connector's kinds are served, but no controller for them was found in cnrm-system.
     sources: ['https://github.com/GoogleCloudPlatform/kubeflow-distribution/issues/104']
     for: ['*.cnrm.cloud.google.com']
     when:
       - isResource && installed
-      - size(systemSets) == 0 && size(settings) == 0
+      - size(controllers) == 0 && size(settings) == 0
     severity: warning
     knownIssue: {}
     fix: >-

@@ -32,5 +32,5 @@ rules:
         - {kind: Secret, name: rook-csi-rbd-provisioner}
         - {kind: Secret, name: rook-csi-cephfs-node}
         - {kind: Secret, name: rook-csi-cephfs-provisioner}
-        - {kind: CSIDriver.storage.k8s.io, name: '${product.namespace}.rbd.csi.ceph.com'}
-        - {kind: CSIDriver.storage.k8s.io, name: '${product.namespace}.cephfs.csi.ceph.com'}
+        - {kind: CSIDriver.storage.k8s.io, name: '*.rbd.csi.ceph.com'}
+        - {kind: CSIDriver.storage.k8s.io, name: '*.cephfs.csi.ceph.com'}

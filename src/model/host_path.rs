@@ -41,7 +41,6 @@ pub enum Demand {
 pub struct HostVolume<'a> {
     /// The position in `spec.volumes`.
     pub index: usize,
-    pub name: &'a str,
     pub path: &'a str,
     pub demand: Demand,
     pub writable: bool,
@@ -66,7 +65,7 @@ pub fn host_volumes(pod_spec: &Value) -> Vec<HostVolume<'_>> {
                 .filter(|mount| mount["name"] == name)
                 .collect();
             let writable = mounts.iter().any(|mount| !mount["readOnly"].is_true());
-            (!mounts.is_empty()).then_some(HostVolume { index, name, path, demand, writable })
+            (!mounts.is_empty()).then_some(HostVolume { index, path, demand, writable })
         })
         .collect()
 }

@@ -124,6 +124,20 @@ fn each_rule_fires_on_its_cases_and_not_on_their_look_alikes() {
 }
 
 #[test]
+fn the_largest_cluster_stays_within_the_limits_of_an_expression() {
+    let case = cases().into_iter().find(|case| case.rule == "nvidia-gpu-operator/rhel-subscription").unwrap();
+    let mut node = case.setting.cluster.as_ref().unwrap()[0].clone();
+    (0..60).for_each(|number| node["labels"][format!("feature.node.kubernetes.io/cpu-cpuid.{number}")] = "true".into());
+    let mut scenario = scenario(&Setting { cluster: Some(Vec::new()), ..Setting::default() }, &case.setting);
+    for number in 0..5000 {
+        node["node"] = format!("node-{number}").into();
+        scenario.store.insert(expand(&node));
+    }
+    let (plan, _) = scenario.plan();
+    assert_eq!(plan.workloads.iter().filter(|workload| workload.implied.is_some()).count(), 2);
+}
+
+#[test]
 fn each_rule_has_a_case_with_a_look_alike_and_a_line_for_each_signature() {
     let (cases, catalog) = (cases(), Catalog::default());
     let ids: BTreeSet<String> = catalog.rules().map(|(product, rule)| product.id_of(rule)).collect();

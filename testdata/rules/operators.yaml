@@ -35,6 +35,12 @@
     - cluster: [*bucket, *namespaced, &context {is: core.cnrm.cloud.google.com/v1beta1/ConfigConnectorContext, namespace: default}]
     - install: [*bucket, *context]
     - cluster: [*bucket, {is: core.cnrm.cloud.google.com/v1beta1/ConfigConnector, spec: {mode: cluster}}]
+- rule: config-connector/unhealthy
+  gives: error
+  says: [status.errors]
+  install: *cloud
+  cluster: [*bucket, {is: core.cnrm.cloud.google.com/v1beta1/ConfigConnector, spec: {mode: cluster}, status: {healthy: false}}]
+  unless: [{cluster: [*bucket, {is: core.cnrm.cloud.google.com/v1beta1/ConfigConnector, status: {healthy: true}}]}]
 - {rule: config-connector/no-controller, gives: warning, says: [management cluster], install: *cloud, cluster: [*bucket], unless: [{cluster: *running}]}
 
 - rule: gaudi-ai-sw-tools-operator/openshift-4-16-0
@@ -73,14 +79,14 @@
 - rule: rook/monitors
   gives: error
   says: ['3 monitors on separate nodes, and the cluster has 2']
-  install: &ceph [{is: ceph.rook.io/v1/CephCluster}]
-  cluster: [{node: a}, {node: b}]
+  install: &ceph [&ceph-cluster {is: ceph.rook.io/v1/CephCluster}]
+  cluster: [*ceph-cluster, {node: a}, {node: b}]
   unless:
-    - cluster: [{node: a}, {node: b}, {node: c}]
+    - cluster: [*ceph-cluster, {node: a}, {node: b}, {node: c}]
     - install: [{is: ceph.rook.io/v1/CephCluster, spec: {mon: {count: 3, allowMultiplePerNode: true}}}]
     - install: [{is: ceph.rook.io/v1/CephCluster, spec: {mon: {count: 1}}}]
   logs: [cannot start 3 mons on 2 node(s) when allowMultiplePerNode is false]
-- {rule: rook/cluster-objects, says: [rook-csi-rbd-node, default.rbd.csi.ceph.com], install: *ceph, unless: [{install: [{run: 'rook/ceph:v1.20.6'}]}]}
+- {rule: rook/cluster-objects, says: [rook-csi-rbd-node, rbd.csi.ceph.com], install: *ceph, unless: [{install: [{run: 'rook/ceph:v1.20.6'}]}]}
 
 - rule: kubevirt/control-plane-node
   gives: error

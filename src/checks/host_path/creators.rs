@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use crate::json::Json;
 use crate::model::host_path::{Demand, HostVolume, host_volumes, is_within, normalize, parent};
+use crate::model::pod;
 use crate::plan::{Plan, Workload};
 
-/// A workload of this install, or of an earlier one, that mounts host paths.
+/// A workload of this install, or of an earlier one, that reaches the host.
 pub struct Creator<'a> {
     title: String,
     spec: &'a Value,
@@ -18,7 +19,7 @@ pub fn of_plan(plan: &Plan) -> Vec<Creator<'_>> {
     let earlier = plan.earlier.iter().filter(|object| object.body["spec"]["template"].is_object());
     let earlier = earlier.map(|it| (format!("{} {}", it.kind(), it.name()), &it.body["spec"]["template"]["spec"]));
     let all = own.chain(earlier).map(|(title, spec)| Creator { title, spec, volumes: host_volumes(spec) });
-    all.filter(|creator| !creator.volumes.is_empty()).collect()
+    all.filter(|creator| !creator.volumes.is_empty() || creator.can_enter_the_host()).collect()
 }
 
 /// Whether another volume of the same pod has the kubelet create the path. The mount then passes on a retry.
@@ -39,6 +40,12 @@ pub fn other_than(workload: &Workload, creators: &[Creator], path: &str) -> Opti
 }
 
 impl Creator<'_> {
+    /// As the pods that prepare nodes do, with `nsenter`.
+    fn can_enter_the_host(&self) -> bool {
+        self.spec["hostPID"].is_true()
+            && pod::containers(self.spec).any(|container| container.value["securityContext"]["privileged"].is_true())
+    }
+
     fn may_create(&self, path: &str) -> bool {
         let waits_for_it = |volume: &HostVolume| match volume.demand {
             Demand::Exists(_) => is_within(&normalize(volume.path), path),
@@ -50,6 +57,7 @@ impl Creator<'_> {
             Demand::FileOrCreate => own == path,
             _ => volume.writable && is_within(path, own),
         };
-        !self.volumes.iter().any(waits_for_it) && self.volumes.iter().any(|it| creates(it, &normalize(it.path)))
+        !self.volumes.iter().any(waits_for_it)
+            && (self.can_enter_the_host() || self.volumes.iter().any(|it| creates(it, &normalize(it.path))))
     }
 }

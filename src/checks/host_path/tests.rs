@@ -92,6 +92,16 @@ fn a_path_that_another_pod_may_create_is_a_warning() {
 }
 
 #[test]
+fn a_pod_that_can_enter_the_host_may_create_anything() {
+    let agent = workload("DaemonSet", "agent", &[("/etc/agent", "File")]);
+    let privileged =
+        workload("DaemonSet", "setup", &[]).replace(r#""image""#, r#""securityContext":{"privileged":true},"image""#);
+    let entering = privileged.replace(r#""containers""#, r#""hostPID":true,"containers""#);
+    probe(&(agent.clone() + &entering), &two_nodes(), &[]).assert_warning(&["DaemonSet setup may create it"]);
+    probe(&(agent + &privileged), &two_nodes(), &[]).assert_error(&["/etc/agent"]);
+}
+
+#[test]
 fn pods_that_wait_for_one_path_are_one_error() {
     let both =
         workload("DaemonSet", "one", &[("/x", "Directory")]) + &workload("DaemonSet", "two", &[("/x", "Directory")]);

@@ -111,7 +111,7 @@ impl Batch<'_> {
         let bar = ProgressBar::new(total as u64).with_style(style);
         let give_up = Instant::now() + TIME_LIMIT;
         self.workspace.open().await?;
-        while self.results.len() < total && Instant::now() < give_up && !interrupt::is_requested() {
+        while self.waiting.len() + self.running.len() > 0 && Instant::now() < give_up && !interrupt::is_requested() {
             bar.set_position(self.results.len() as u64);
             self.start_pods().await;
             if self.running.is_empty() {
