@@ -5,17 +5,18 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Check, CheckId};
 use crate::dry_run::{self, Reason, Trial, Verdict};
 use crate::facts::{self, Facts, Known, Unknown};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
+use crate::json::Json;
 use crate::model::locate;
 use crate::model::pod_security::{ENFORCE_LABEL, Level, Policy, Violation};
 use crate::object::Kind;
 use crate::plan::workloads::Controller;
-use crate::plan::{Plan, Workload};
+use crate::plan::{Plan, Step, Workload};
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -62,16 +63,26 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     }
 }
 
+/// A warning where no pod is made, or the first ones may be in before a later step raises the level.
 fn severity(plan: &Plan, facts: &Facts, workload: &Workload) -> Severity {
+    let step = &plan.steps[workload.step];
+    let sets_level =
+        |later: &Step| later.object.name() == workload.namespace && later.object.label(ENFORCE_LABEL).is_some();
+    let label_now = || facts.get(&Kind::NAMESPACE, None, &workload.namespace).ok().flatten()?.label(ENFORCE_LABEL);
+    let may_come_first = (plan.steps_of(&Kind::NAMESPACE))
+        .any(|later| later.index > step.index && sets_level(later) && later.object.label(ENFORCE_LABEL) != label_now());
     match &workload.implied {
         Some(implied) if !implied.nodes_are_guessed => implied.citation.severity,
-        None if dry_run::makes_pods(plan, facts, workload) => Severity::Error,
+        None if !may_come_first && dry_run::makes_pods(plan, facts, workload) => Severity::Error,
         _ => Severity::Warning,
     }
 }
 
 fn judge<'a>(plan: &Plan, facts: &Facts, workload: &'a Workload) -> Known<Option<Refused<'a>>> {
-    let labels = plan.settled(&plan.steps[workload.step], facts).namespace_labels(&workload.namespace);
+    let step = &plan.steps[workload.step];
+    let state =
+        if workload.controller == Controller::Pod { plan.before(step, facts) } else { plan.settled(step, facts) };
+    let labels = state.namespace_labels(&workload.namespace);
     let (trial, version) = (dry_run::of_pod(plan, facts, workload), facts.version());
     let minor = version?.minor().unwrap_or(u32::MAX);
     let planned = labels.map(|labels| Policy::of_namespace(&json!({"metadata": {"labels": labels}}), minor));
@@ -126,11 +137,10 @@ fn under_same_policy<'a>(
 /// `restricted` asks for settings, which something else may supply where the template has none.
 fn completed_by_others(facts: &Facts, workload: &Workload) -> Option<Unknown> {
     let has_constraints = facts.discovery().is_ok_and(|served| served.has_group("security.openshift.io"));
-    let who = match workload.controller {
-        _ if workload.implied.is_some() => "an operator",
-        Controller::Custom => "an operator",
-        _ if has_constraints => "a SecurityContextConstraints",
-        _ => return None,
+    let who = match workload.implied.is_some() || workload.controller == Controller::Custom {
+        true => "an operator",
+        false if has_constraints => "a SecurityContextConstraints",
+        false => return None,
     };
     let message = format!("{who} completes the security context of some pods, so the restricted level was not judged");
     Some(Unknown::new(facts::Reason::NotModelled, message, "After the install, run `kube-precheck diagnose`."))
@@ -175,8 +185,7 @@ impl Refused<'_> {
     }
 
     fn place(&self) -> Place {
-        let spec: &Value = self.workload.spec();
         let field = self.violations.first().and_then(|violation| violation.field.strip_prefix("spec."));
-        self.workload.place(&locate::field(spec, field.unwrap_or_default()))
+        self.workload.place(&locate::field(self.workload.spec(), field.unwrap_or_default()))
     }
 }

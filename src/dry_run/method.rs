@@ -14,7 +14,7 @@ use crate::plan::{Phase, Plan, Step};
 pub enum Method {
     /// kubectl's default: a create or a three-way patch, with a copy of the object in an annotation.
     ClientSide,
-    /// A create or a three-way patch, with unknown fields dropped.
+    /// A create, or a three-way patch from the release's last manifest.
     HelmClientSide,
     ServerSide,
     /// The installer removes or replaces what has the name, so the object is judged as new.
@@ -38,9 +38,9 @@ impl Method {
         }
     }
 
-    /// Whether an unknown field fails the object.
-    pub fn is_strict(self) -> bool {
-        matches!(self, Self::ClientSide | Self::ServerSide)
+    /// Whether an unknown field fails the object. Of the clients that patch, only kubectl asks the server for that.
+    pub fn is_strict(self, installer: Installer) -> bool {
+        self == Self::ServerSide || installer == Installer::Kubectl
     }
 
     /// `None` when the installer would find nothing to change.
@@ -100,7 +100,7 @@ impl Method {
             Installer::ArgoCd => "argocd-controller",
             Installer::Flux => "kustomize-controller",
         };
-        let validation = if self.is_strict() { "Strict" } else { "Warn" };
+        let validation = if self.is_strict(plan.install.installer) { "Strict" } else { "Warn" };
         request.parameter("dryRun", "All").parameter("fieldManager", manager).parameter("fieldValidation", validation)
     }
 

@@ -3,6 +3,8 @@
 //! Equal requests are sent once, so every check can read the verdicts and report the refusals of its own kind.
 
 mod causes;
+#[cfg(test)]
+pub mod fake;
 mod method;
 mod patch;
 mod pod;

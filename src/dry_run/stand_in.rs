@@ -52,10 +52,9 @@ impl StandIn {
 
     fn is_created_by_then(self, state: State<'_>, object: &Value) -> bool {
         let spec = &object["spec"];
-        let account = spec["serviceAccountName"].non_empty().unwrap_or(spec["serviceAccount"].text());
         let (kind, namespace, name) = match self {
             Self::Namespace => (Kind::NAMESPACE, None, object.namespace().unwrap_or_default()),
-            Self::ServiceAccount => (Kind::fixed("", "ServiceAccount"), object.namespace(), account),
+            Self::ServiceAccount => (Kind::fixed("", "ServiceAccount"), object.namespace(), account(object)),
             Self::PriorityClass => {
                 (Kind::fixed("scheduling.k8s.io", "PriorityClass"), None, spec["priorityClassName"].text())
             }
@@ -81,6 +80,10 @@ impl StandIn {
         json_patch::merge(object, &change);
         Ok(())
     }
+}
+
+fn account(pod: &Value) -> &str {
+    pod["spec"]["serviceAccountName"].non_empty().unwrap_or(pod["spec"]["serviceAccount"].text())
 }
 
 /// Every cluster has both. One with no Pod Security label of its own shows the cluster's default.
@@ -115,6 +118,10 @@ pub fn retry<'a>(
     }
     match trial.reason() {
         Some(Reason::AlreadyExists) if stand_ins.contains(&StandIn::Namespace) => trial.verdict = Verdict::NameInUse,
+        Some(Reason::MissingServiceAccount) if ["", "default"].contains(&account(&object)) => {
+            let message = "no pod could be tried, as the namespace does not have its default service account yet";
+            return Err(Unknown::new(facts::Reason::Unreachable, message, "Run the check again."));
+        }
         Some(Reason::Forbidden) => {
             let message = "the install creates the namespace, and this user may not try its objects in another";
             return Err(Unknown::new(facts::Reason::Forbidden, message, "Create the namespace, and check again."));

@@ -1,7 +1,10 @@
 use serde_json::{Value, json};
 
+use super::fake::{self, refuse};
 use super::{Reason, Refusal};
+use crate::checks::CheckId;
 use crate::model::fault::{Fault, Flaw};
+use crate::testing::Scenario;
 
 fn refusal(code: u16, message: &str) -> Refusal {
     Refusal::of(&json!({"code": code, "message": message}), &Value::Null)
@@ -77,4 +80,18 @@ fn a_webhook_cannot_echo_a_secret() {
     let message = r#"admission webhook "a" denied the request: hunter2, aHVudGVyMg== and "s3cr\"et" are weak"#;
     let refusal = Refusal::of(&json!({"code": 400, "message": message}), &object);
     assert!(refusal.message.ends_with(r#"[hidden], [hidden] and "[hidden]" are weak"#), "{refusal:?}");
+}
+
+#[test]
+fn no_dry_run_goes_to_an_aggregated_api() {
+    let with_service = |service: &str| {
+        let registration = format!(
+            "{{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {{name: v1.a.io}}, spec: {{service: {service}}}}}"
+        );
+        let scenario = Scenario::new("{apiVersion: a.io/v1, kind: Gear, metadata: {name: a}}").serving("a.io/v1 Gear");
+        fake::run(scenario.cluster(&registration), |_| refuse(true, "it was sent"))
+    };
+    with_service("null").of(CheckId::Admission).assert_error(&["it was sent"]);
+    with_service("{name: a}").of(CheckId::Admission).assert_clean();
+    with_service("{name: a}").of(CheckId::Schema).assert_unchecked(&["aggregated API"]);
 }

@@ -28,11 +28,14 @@ fn names_in(file: &str) -> BTreeSet<String> {
 fn dry_runs_and_local_validation_agree_with_kubectl() {
     let lab = Lab::take();
     let namespace = lab.namespace();
+    let folder = Folder::new();
+    let snapshot = folder.path("snapshot.json");
     for file in [INVALID[0], INVALID[1], VALID] {
         let invalid = if file == VALID { BTreeSet::new() } else { names_in(file) };
         let kubectl = lab.kubectl(&["apply", "--dry-run=server", "-n", &namespace, "-f", file]).output();
         assert_eq!(kubectl.stdout.lines().count(), names_in(file).len() - invalid.len(), "{kubectl}");
-        for mode in [&[][..], &["--read-only"], &["--kube-version", "1.34"]] {
+        precheck(&["snapshot", &snapshot, "-n", &namespace, "--for", file]).on(&lab).succeeds();
+        for mode in [&[][..], &["--read-only"], &["--snapshot", &snapshot], &["--kube-version", "1.34"]] {
             let report = precheck(&["check", file, "-n", &namespace]).args(mode).on(&lab).report();
             assert_eq!(refused(&report, "schema"), invalid, "{file} {mode:?}");
             assert!(!report.output.stdout.contains("hunter2"), "{report}");
@@ -48,7 +51,10 @@ fn admission_has_the_same_verdicts_with_and_without_dry_runs() {
     lab.apply(&namespace, &std::fs::read_to_string("testdata/validity/guards.yaml").unwrap());
     let has_usage = || !lab.get(&["resourcequota", "few", "-n", &namespace])["status"]["used"].is_null();
     wait_until("the quota is counted", has_usage);
-    let [live, local] = [&[][..], &["--read-only"]]
+    let folder = Folder::new();
+    let snapshot = folder.path("snapshot.json");
+    precheck(&["snapshot", &snapshot, "-n", &namespace]).on(&lab).succeeds();
+    let [live, local, recorded] = [&[][..], &["--read-only"], &["--snapshot", &snapshot]]
         .map(|mode| precheck(&["check", GUARDED, "-n", &namespace]).args(mode).on(&lab).report());
     for (check, name) in [
         ("schema", "too-few-teeth"),
@@ -57,7 +63,8 @@ fn admission_has_the_same_verdicts_with_and_without_dry_runs() {
         ("quota", "over-quota"),
         ("webhook", "intercepted"),
     ] {
-        assert_eq!(refused(&live, check), refused(&local, check), "{check}");
+        assert_eq!(refused(&live, check), refused(&local, check), "{check}: {local}");
+        assert_eq!(refused(&live, check), refused(&recorded, check), "{check}: {recorded}");
         assert!(refused(&live, check).contains(name) && !refused(&live, check).contains("fine"), "{check}: {live}");
     }
 }

@@ -1,4 +1,5 @@
 use crate::checks::CheckId;
+use crate::dry_run::fake::{self, refuse};
 use crate::testing::{Outcome, Scenario};
 
 const DEPLOYMENT: &str = "
@@ -62,4 +63,58 @@ fn a_limit_range_bounds_the_claims_of_a_stateful_set() {
     let with_max = |max| run(set, &limit_range(&format!("{{type: PersistentVolumeClaim, max: {{storage: {max}}}}}")));
     with_max("1Gi").assert_error(&["claim data", "1Gi"]);
     with_max("2Gi").assert_clean();
+}
+
+const WEBHOOK: &str = "
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: gate}
+webhooks:
+  - name: gate.example.com
+    namespaceSelector: {matchExpressions: [{key: exempt, operator: DoesNotExist}]}
+    rules: [{apiGroups: ['*'], apiVersions: ['*'], operations: [CREATE], resources: ['*']}]
+";
+
+/// The deployment goes into `namespace`, after `first`, and the webhook denies its pods with these words.
+fn denied(first: &str, namespace: &str, words: &str) -> Outcome {
+    let scenario = Scenario::new(&format!("{first}\n---{DEPLOYMENT}")).cluster(WEBHOOK);
+    let denial = format!("admission webhook \"gate.example.com\" denied the request: {words}");
+    let scenario = scenario.with(|install| install.namespace = namespace.to_owned());
+    fake::run(scenario, move |object| refuse(object["kind"] == "Pod", &denial)).of(CheckId::Admission)
+}
+
+#[test]
+fn a_denial_is_an_error_unless_the_install_removes_its_ground() {
+    denied("", "default", "unsigned image").assert_error(&["gate.example.com", "Deployment web", "unsigned image"]);
+    let key = "{apiVersion: v1, kind: Secret, metadata: {name: signing-key}}";
+    denied(key, "default", "signing-key not found").assert_unchecked(&["yet to create"]);
+    let exempt = "{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {exempt: 'true'}}}";
+    denied(exempt, "default", "unsigned image").assert_unchecked(&["changes the rule"]);
+}
+
+#[test]
+fn a_denial_in_a_stand_in_namespace_is_never_an_error() {
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: new}}";
+    denied(namespace, "new", "unsigned image").assert_warning(&["stand-in", "unsigned image"]);
+    denied(namespace, "new", "the default namespace is off limits").assert_clean();
+}
+
+#[test]
+fn a_verdict_on_the_user_says_nothing_of_a_controllers_pods() {
+    let outcome = |cluster: &str, words: &'static str| {
+        fake::run(Scenario::new(DEPLOYMENT).cluster(cluster), move |object| refuse(object["kind"] == "Pod", words))
+    };
+    let admins = policy("validations: [{expression: request.userInfo.username == 'a'}]", "validationActions: [Deny]");
+    for (cluster, words) in [
+        (admins.as_str(), "ValidatingAdmissionPolicy 'few' with binding 'few' denied request: no"),
+        ("", "unable to validate against any security context constraint"),
+    ] {
+        outcome(cluster, words).of(CheckId::Admission).assert_unchecked(&["who asks"]);
+    }
+}
+
+#[test]
+fn a_refusal_that_fits_no_class_is_still_reported() {
+    let outcome = fake::run(Scenario::new(DEPLOYMENT), |object| refuse(object["kind"] == "Pod", "a plugin says no"));
+    outcome.of(CheckId::Admission).assert_error(&["a plugin says no"]);
 }

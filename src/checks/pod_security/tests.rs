@@ -1,4 +1,5 @@
 use crate::checks::CheckId;
+use crate::dry_run::fake::{self, refuse};
 use crate::testing::{Outcome, Scenario};
 
 fn namespace(level: &str) -> String {
@@ -57,4 +58,30 @@ fn security_context_constraints_may_supply_what_restricted_asks() {
 #[test]
 fn the_default_level_is_unknown_without_a_dry_run() {
     run(Scenario::new(&deployment("a", 1, "hostPID: true"))).assert_unchecked(&["no dry runs"]);
+}
+
+#[test]
+fn pods_may_get_in_before_a_later_step_raises_the_level() {
+    let install = deployment("a", 1, "hostPID: true") + "---\n" + &namespace("baseline");
+    run(Scenario::new(&install)).assert_warning(&["hostPID"]);
+}
+
+#[test]
+fn the_clusters_default_shows_in_a_stand_in_namespace() {
+    let new_namespace = |labels: &str| {
+        let install = format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: new, labels: {{{labels}}}}}}}\n");
+        let scenario = Scenario::new(&(install + &deployment("a", 1, "hostPID: true")));
+        let outcome = fake::run(scenario.with(|install| install.namespace = "new".to_owned()), |object| {
+            refuse(object["kind"] == "Pod", r#"violates PodSecurity "baseline:latest": host namespaces"#)
+        });
+        outcome.of(CheckId::PodSecurity)
+    };
+    new_namespace("").assert_error(&["namespace new", "the cluster's default", "hostPID"]);
+    new_namespace("pod-security.kubernetes.io/enforce: privileged").assert_clean();
+}
+
+#[test]
+fn an_exemption_that_only_the_server_knows_is_honoured() {
+    let scenario = Scenario::new(&deployment("a", 1, "hostPID: true")).cluster(&namespace("baseline"));
+    fake::run(scenario, |_| None).of(CheckId::PodSecurity).assert_clean();
 }

@@ -128,8 +128,8 @@ impl Judge<'_> {
         let may_be_helm_3 = install.installer_is_guessed && install.installer.is_helm();
         match fault.flaw {
             Flaw::UnknownField | Flaw::UnsupportedValue if stand_in.is_some() => stand_in,
-            Flaw::UnknownField if !self.method.is_strict() => {
-                Some("Helm drops an unknown field and carries on, unless it applies server-side")
+            Flaw::UnknownField if !self.method.is_strict(install.installer) => {
+                Some("the installer drops an unknown field and carries on, unless it applies server-side")
             }
             Flaw::UnknownField | Flaw::RepeatedKey if may_be_helm_3 => {
                 Some("Helm 4 refuses this and Helm 3 does not: name yours with --installer")

@@ -40,6 +40,7 @@ fn an_unknown_field_fails_only_the_installers_that_refuse_it() {
     with(Installer::Kubectl, false).assert_error(&["dta", "did you mean data?"]);
     with(Installer::Helm4, false).assert_error(&["dta"]);
     with(Installer::Helm3, false).assert_warning(&["dta", "drops"]);
+    with(Installer::ArgoCd, false).assert_warning(&["dta", "drops"]);
     with(Installer::Helm4, true).assert_warning(&["dta", "--installer"]);
 }
 

@@ -13,6 +13,7 @@ use cel::{Context, DeclarationError, Env, ExecutionError, FunctionContext, IdedE
 
 use super::cost;
 use crate::model::pattern;
+use crate::model::quantity::Quantity;
 
 pub const MATCHES: &str = "@matches";
 
@@ -135,21 +136,22 @@ fn on_list(name: &str, items: &[Value], arguments: &[Value]) -> Option<Value> {
     })
 }
 
-fn on_quantity(name: &str, &Quantity(nanos): &Quantity, arguments: &[Value]) -> Option<Value> {
+fn on_quantity(name: &str, &amount: &Quantity, arguments: &[Value]) -> Option<Value> {
     let operand = || match arguments {
-        [Int(whole)] => Some(i128::from(*whole) * NANO),
-        [other] => opaque(other).map(|&Quantity(nanos)| nanos),
+        [Int(whole)] => Some(Quantity::whole(*whole)),
+        [other] => opaque(other).copied(),
         _ => None,
     };
-    let whole = i64::try_from(nanos / NANO).ok().filter(|_| nanos % NANO == 0);
+    let whole = Some(amount.units()).filter(|&units| Quantity::whole(units) == amount);
     Some(match name {
-        "sign" => Int(nanos.signum() as i64),
+        "sign" => Int(amount.cmp(&Quantity::ZERO) as i64),
         "isInteger" => Bool(whole.is_some()),
         "asInteger" => Int(whole?),
-        "asApproximateFloat" => Float(nanos as f64 / NANO as f64),
-        "add" => Opaque(Arc::new(Quantity(nanos.checked_add(operand()?)?))),
-        "sub" => Opaque(Arc::new(Quantity(nanos.checked_sub(operand()?)?))),
-        _ => comparison(name, nanos.cmp(&operand()?))?,
+        "asApproximateFloat" => Float(amount.milli() as f64 / 1000.0),
+        // `times` caps an amount, so that repeated sums cannot overflow.
+        "add" => Opaque(Arc::new((amount + operand()?).times(1))),
+        "sub" => Opaque(Arc::new((amount - operand()?).times(1))),
+        _ => comparison(name, amount.cmp(&operand()?))?,
     })
 }
 
@@ -174,23 +176,6 @@ fn comparison(name: &str, ordering: Ordering) -> Option<Value> {
 
 fn opaque<T: 'static>(value: &Value) -> Option<&T> {
     if let Opaque(inner) = value { inner.downcast_ref() } else { None }
-}
-
-const NANO: i128 = 1_000_000_000;
-
-#[derive(Debug, PartialEq, Eq)]
-struct Quantity(i128);
-
-impl Quantity {
-    fn parse(text: &str) -> Option<Self> {
-        let number = text.trim_end_matches(|character: char| character.is_ascii_alphabetic());
-        let suffix = &text[number.len()..];
-        let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().position(|known| *known == suffix);
-        let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().position(|known| *known == suffix);
-        let unit = decimal.map(|power| 1000_i128.pow(power as u32)).or(binary.map(|power| NANO << (10 * power + 10)))?;
-        let nanos = (number.parse::<f64>().ok()? * NANO as f64).round() as i128;
-        Some(Self(nanos.checked_mul(unit)? / NANO))
-    }
 }
 
 impl cel::objects::Opaque for Quantity {

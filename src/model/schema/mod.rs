@@ -63,7 +63,15 @@ impl<'a> Schema<'a> {
             defaults::apply(self.root, &mut object);
             object
         };
-        walk::faults(self, &defaulted(object), old.map(defaulted).as_ref(), server_side)
+        let old = old.map(defaulted);
+        let mut faults = walk::faults(self, &defaulted(object), old.as_ref(), server_side);
+        // What the manifest leaves out is kept or removed, depending on who set it. A fault must hold either way.
+        if let Some(mut merged) = old.clone().filter(|_| !faults.is_empty()) {
+            json_patch::merge(&mut merged, object);
+            let when_kept = walk::faults(self, &defaulted(&merged), old.as_ref(), server_side);
+            faults.retain(|fault| when_kept.contains(fault));
+        }
+        faults
     }
 
     /// Follows a `$ref`, and gives the name of the definition with it.

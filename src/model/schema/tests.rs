@@ -127,3 +127,11 @@ fn built_in_kinds_are_held_to_their_go_types() {
         assert!(fault.flaw == flaw && fault.problem.contains(problem), "{fault:?}");
     }
 }
+
+#[test]
+fn an_update_need_not_repeat_what_a_controller_has_set() {
+    let schema = "{type: object, properties: {id: {type: string}, a: {type: integer}}, \
+        x-kubernetes-validations: [{rule: 'self.?id == oldSelf.?id'}]}";
+    assert_eq!(faults(schema, "{a: 2}", Some("{a: 1, id: x}")), [""; 0]);
+    assert_eq!(faults(schema, "{a: 2, id: z}", Some("{a: 1, id: x}")), ["Invalid spec"]);
+}

@@ -1,0 +1,65 @@
+//! An API server for unit tests, for the admission that the lab cannot be given.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::checks::CheckId;
+use crate::cluster::Backend;
+use crate::cluster::store::Store;
+use crate::facts::{Answer, Known, Query, Reply, Target};
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::run::Driver;
+use crate::testing::{Outcome, Scenario};
+
+/// `admit` gives the words of a 403, or `None` to accept the object. Of all namespaces, `new` is missing.
+pub fn run(scenario: Scenario, admit: impl Fn(&Value) -> Option<String> + Sync + 'static) -> Reported {
+    let mut driver = Driver::new(Box::new(Server { store: scenario.store, admit }));
+    let plans = driver.plan(&[Arc::new(scenario.install)]);
+    Reported(driver.check(&plans))
+}
+
+pub fn refuse(is_refused: bool, words: &str) -> Option<String> {
+    is_refused.then(|| words.to_owned())
+}
+
+pub struct Reported(Findings);
+
+impl Reported {
+    pub fn of(mut self, check: CheckId) -> Outcome {
+        self.0.found.retain(|finding| finding.check == check);
+        self.0.unchecked.retain(|note| note.check == check);
+        Outcome(self.0.merged())
+    }
+}
+
+struct Server<F> {
+    store: Store,
+    admit: F,
+}
+
+impl<F: Fn(&Value) -> Option<String> + Sync> Backend for Server<F> {
+    fn target(&self) -> Target {
+        Target { can_send: true, ..self.store.target() }
+    }
+
+    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
+        let answer = |query: &Query| match query {
+            Query::Send(request) if !request.path.contains("review") => Ok(Answer::Reply(self.reply(&request.body))),
+            _ => self.store.answer_one(query),
+        };
+        queries.iter().map(answer).collect()
+    }
+}
+
+impl<F: Fn(&Value) -> Option<String>> Server<F> {
+    fn reply(&self, object: &Value) -> Reply {
+        let (code, message) = match (self.admit)(object) {
+            _ if object.namespace() == Some("new") => (404, r#"namespaces "new" not found"#.to_owned()),
+            Some(words) => (403, words),
+            None => return Reply { code: 201, body: object.clone(), warnings: Vec::new() },
+        };
+        Reply { code, body: json!({"code": code, "message": message}), warnings: Vec::new() }
+    }
+}
