@@ -68,6 +68,20 @@ fn pod_security_follows_the_namespace_of_the_input() {
 }
 
 #[test]
+fn order_and_references_are_judged_within_the_input() {
+    let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}";
+    check("1.34", &format!("{namespace}\n---{NEEDS_A_CLUSTER}")).assert_clean();
+    check("1.34", &format!("{NEEDS_A_CLUSTER}---\n{namespace}")).assert_warning("reference", &["created after"]);
+
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: token, namespace: shop}, stringData: {a: a}}";
+    let reads_key = NEEDS_A_CLUSTER.replace(
+        "envFrom: [{secretRef: {name: token}}]",
+        "env: [{name: A, valueFrom: {secretKeyRef: {name: token, key: b}}}]",
+    );
+    check("1.34", &format!("{secret}\n---{reads_key}")).assert_error("reference", &["key b"]);
+}
+
+#[test]
 fn a_version_that_cannot_be_read_stops_the_run() {
     precheck(&["check", "-", "--kube-version", "1.3"]).stdin(TYPO).exits(2).assert_stderr(&["1.16"]);
 }

@@ -8,7 +8,7 @@ use super::ID;
 use crate::checks::needs::{Absence, Needed, Needs, Presence, namespace_cause};
 use crate::dry_run::{self, Reason};
 use crate::facts::Known;
-use crate::finding::{Finding, Findings, Place};
+use crate::finding::{Finding, Findings, Place, Severity};
 use crate::install::Installer;
 use crate::json::Json;
 use crate::object::Kind;
@@ -44,7 +44,9 @@ fn fault(needs: &Needs, name: &str, steps: &[&Step]) -> Known<Option<Finding>> {
         Ok(presence) => presence,
         // One who may not read the namespace can still learn of it from a dry run.
         Err(unknown) => {
-            let trial = dry_run::of_step(plan, facts, steps[0]).map_err(|_| unknown.clone())?;
+            let Ok(trial) = dry_run::of_step(plan, facts, steps[0]) else {
+                return late_if_absent(plan, name, steps[0]).map(Some).ok_or(unknown);
+            };
             match trial.refusal().map(|refusal| &refusal.reason) {
                 Some(Reason::NamespaceTerminating) => {
                     return Ok(Some(terminating(name, &Value::Null).places(places(steps))));
@@ -101,6 +103,13 @@ fn late(plan: &Plan, name: &str, first: &Step) -> Finding {
         ),
     };
     Finding::new(ID, plan.installer_fault_severity(), namespace_cause(name), message).fix(fix)
+}
+
+/// The order is wrong for a first install, and nothing says whether this is one.
+fn late_if_absent(plan: &Plan, name: &str, first: &Step) -> Option<Finding> {
+    let creation = plan.steps_of(&Kind::NAMESPACE).find(|step| step.object.name() == name)?;
+    let finding = Finding { severity: Severity::Warning, ..late(plan, name, first) };
+    Some(finding.evidence(["this fails unless the namespace exists already"]).at(Place::of(&creation.object)))
 }
 
 fn terminating(name: &str, live: &Value) -> Finding {
