@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod diagnose;
 mod explain;
+mod nodes;
 mod output;
 mod plugin;
 mod snapshot;
@@ -31,6 +32,8 @@ enum Command {
     Check(Box<check::Args>),
     /// Find the cause of a deploy that has failed, in the cluster, a log or a dump
     Diagnose(Box<diagnose::Args>),
+    /// Show the accelerator nodes: hardware, healthy and free devices, and what is wrong
+    Nodes(Box<nodes::Args>),
     /// Record a cluster in one file with no secret in it, to check against later
     Snapshot(Box<snapshot::Args>),
     /// List the checks and product rules, or describe one
@@ -65,6 +68,7 @@ impl Cli {
         match self.command {
             Command::Check(args) => check::run(&args),
             Command::Diagnose(args) => diagnose::run(&args),
+            Command::Nodes(args) => nodes::run(&args),
             Command::Snapshot(args) => snapshot::run(&args),
             Command::Explain(args) => explain::run(&args),
             Command::Completions(args) => completions::run(&args),

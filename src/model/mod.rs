@@ -1,6 +1,9 @@
+pub mod accelerator;
 pub mod cel;
 pub mod change;
+pub mod devices;
 pub mod fault;
+pub mod fit;
 pub mod host_path;
 pub mod landing;
 pub mod limit_range;

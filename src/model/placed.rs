@@ -12,7 +12,7 @@ use super::pod::{self, HostPort};
 use super::quantity::Resources;
 use crate::json::Json;
 
-const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "ApiPod")]

@@ -1,6 +1,7 @@
 //! Amounts of resources: `500m`, `40Gi`, `1e3`.
 
 use std::collections::BTreeMap;
+use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
 use serde_json::Value;
@@ -72,6 +73,11 @@ impl Quantity {
         Self(self.0.saturating_mul(count as i128).clamp(-LARGEST, LARGEST))
     }
 
+    /// How many times a positive amount goes into another.
+    pub fn fits_into(self, room: Self) -> usize {
+        usize::try_from(room.0.max(0) / self.0.max(1)).unwrap_or(usize::MAX)
+    }
+
     /// The exact amount, as the API reads it.
     pub fn exact(self) -> String {
         if self.0 % MILLI == 0 { (self.0 / MILLI).to_string() } else { format!("{}m", self.0) }
@@ -115,6 +121,12 @@ impl Add for Quantity {
 impl AddAssign for Quantity {
     fn add_assign(&mut self, other: Self) {
         self.0 += other.0;
+    }
+}
+
+impl Sum for Quantity {
+    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
+        amounts.fold(Self::ZERO, Add::add)
     }
 }
 

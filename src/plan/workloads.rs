@@ -11,11 +11,10 @@ use crate::json::Json;
 use crate::model::landing::Landing;
 use crate::model::pod_defaults;
 use crate::object::{Field, Kind, Object};
+use crate::rules::scheduling::SCHEDULING;
 
 const LIMIT_RANGE: Kind = Kind::fixed("", "LimitRange");
 const RUNTIME_CLASS: Kind = Kind::fixed("node.k8s.io", "RuntimeClass");
-/// Kueue suspends what carries this label, and resumes it when its turn comes.
-const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 use crate::rules::application::Citation;
 
 #[derive(Clone, Debug)]
@@ -76,7 +75,7 @@ impl Workload {
 
     /// The queue in which its pods wait for their turn.
     pub fn queue(&self) -> Option<&str> {
-        self.object.label(QUEUE_LABEL).or(self.template.label(QUEUE_LABEL))
+        queue_of(&self.object.body).or(queue_of(&self.template))
     }
 
     /// The nodes that its pods may land on, whatever runs there.
@@ -113,6 +112,10 @@ impl Workload {
             None => Place::at(&self.object, &self.field.key("spec").join(in_spec)),
         }
     }
+}
+
+fn queue_of(object: &Value) -> Option<&str> {
+    SCHEDULING.queue_labels.iter().find_map(|key| object.label(key))
 }
 
 pub fn of_steps(steps: &[Step]) -> Vec<Workload> {
@@ -165,7 +168,7 @@ fn workload(step: &Step, controller: Controller, name: String, field: Field, rep
         controller,
         name,
         namespace: object.namespace().unwrap_or_default().to_owned(),
-        replicas: if is_suspended && object.label(QUEUE_LABEL).is_none() { 0 } else { replicas },
+        replicas: if is_suspended && queue_of(&object.body).is_none() { 0 } else { replicas },
         template: field.read(&object.body).clone(),
         field,
         implied: None,

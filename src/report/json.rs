@@ -28,6 +28,9 @@ pub struct Report<'a> {
     findings: Vec<Finding<'a>>,
     unchecked: Vec<Unchecked<'a>>,
     ignored: Vec<Ignored<'a>>,
+    /// Only in the report of `nodes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<&'a [super::nodes::Node]>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -157,6 +160,7 @@ impl<'a> From<&'a super::Report> for Report<'a> {
             findings: report.findings.iter().map(Into::into).collect(),
             unchecked: report.unchecked.iter().map(Into::into).collect(),
             ignored: ignored.collect(),
+            nodes: report.nodes.as_deref(),
         }
     }
 }

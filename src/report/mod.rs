@@ -4,6 +4,7 @@ pub mod github;
 pub mod json;
 pub mod junit;
 pub mod markdown;
+pub mod nodes;
 pub mod sarif;
 pub mod table;
 #[cfg(test)]
@@ -34,6 +35,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
     pub unchecked: Vec<Unchecked>,
     pub ignored: Vec<Ignored>,
+    /// Only for the `nodes` command.
+    pub nodes: Option<Vec<nodes::Node>>,
 }
 
 pub struct Ignored {
@@ -91,6 +94,7 @@ impl Report {
             findings: found,
             unchecked,
             ignored,
+            nodes: None,
         }
     }
 

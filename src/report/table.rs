@@ -13,6 +13,9 @@ const LABEL_WIDTH: usize = 9;
 pub fn render(report: &Report, width: usize) -> String {
     let mut page = Page { text: String::new(), width };
     page.target(report);
+    if let Some(nodes) = &report.nodes {
+        page.text += &format!("\n{}\n", super::nodes::table(nodes, width));
+    }
     for finding in &report.findings {
         page.finding(finding, report.installs.len() > 1);
     }

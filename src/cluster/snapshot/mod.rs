@@ -18,6 +18,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::store::Store;
+pub use scrub::Scrubber;
+
 use crate::checks::CheckId;
 use crate::facts::{
     Discovery, Get, HostPath, Identity, List, Log, Query, Reason, ServerVersion, Source, Target, Unknown,

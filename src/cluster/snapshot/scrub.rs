@@ -20,6 +20,7 @@ const KEPT_ANNOTATIONS: &[&str] = &[
     "pv.kubernetes.io/",
     "storage.alpha.kubernetes.io/migrated-plugins",
     "scheduler.alpha.kubernetes.io/",
+    "resource.kubernetes.io/",
     "cluster-autoscaler.kubernetes.io/last-updated",
     "argocd.argoproj.io/tracking-id",
     "olm.operatorframework.io/",

@@ -1,0 +1,125 @@
+//! Sick nodes among those that the install's pods could get their devices from. Pods that cannot get them at all are
+//! found by the scheduling check, under the same cause, so that both make one finding.
+
+pub mod overview;
+#[cfg(test)]
+mod tests;
+
+use serde_json::Value;
+
+use super::{Check, CheckId, scheduling};
+use crate::facts::Facts;
+use crate::finding::{Finding, Findings, Place};
+use crate::json::Json;
+use crate::model::accelerator::{self, AcceleratorNode, ProblemKind};
+use crate::model::devices::{self, RESOURCE_SLICE};
+use crate::model::landing::Landing;
+use crate::model::{pod, taint};
+use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Provided, Workload};
+use crate::rules::accelerators::{self, Vendor};
+use crate::rules::signs::has_any_label;
+use crate::text::{count, list_some};
+
+const ID: CheckId = CheckId::Accelerator;
+
+pub const CHECK: Check = Check {
+    id: ID,
+    summary: "Pods get their GPUs and other devices, on healthy nodes",
+    manual: include_str!("../accelerator.md"),
+    run,
+};
+
+/// A workload that depends on one vendor's nodes.
+struct User<'a> {
+    workload: &'a Workload,
+    landing: Landing,
+}
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    let users: Vec<_> = accelerators::vendors().iter().map(|vendor| (vendor, users_of(vendor, plan, facts))).collect();
+    if users.iter().all(|(_, users)| users.is_empty()) {
+        return;
+    }
+    let slices = findings.known(ID, facts.list(&RESOURCE_SLICE, None));
+    let Some(nodes) = findings.known(ID, facts.nodes()) else { return };
+    let surveyed = accelerator::survey(nodes, &devices::inventory(slices.unwrap_or_default(), &[]), facts.now());
+    for (vendor, users) in &users {
+        let could_use = |entry: &&AcceleratorNode| users.iter().any(|user| user.could_use(entry.node));
+        let usable: Vec<_> = surveyed.iter().filter(|it| it.vendor.name == vendor.name).filter(could_use).collect();
+        let places = || users.iter().map(|user| Place::of(&user.workload.object));
+        let expects_plugin = slices.is_some() && !brings_plugin(plan, vendor);
+        findings.found.extend(sick_nodes(vendor, &usable, expects_plugin).map(|finding| finding.places(places())));
+        findings.found.extend(users.iter().filter_map(|user| too_many_shares(vendor, user, &usable)));
+    }
+}
+
+/// Those that ask for the devices, and the DaemonSets of an install that looks after them.
+fn users_of<'a>(vendor: &Vendor, plan: &'a Plan, facts: &Facts) -> Vec<User<'a>> {
+    let manages_devices = brings_plugin(plan, vendor);
+    let uses = |workload: &&Workload| {
+        let classes = || scheduling::device_classes(plan, facts, workload);
+        manages_devices && workload.controller == Controller::DaemonSet
+            || pod::requests(workload.spec()).iter().any(|(name, amount)| vendor.owns(name) && !amount.is_zero())
+            || classes().iter().any(|class| vendor.dra_drivers.contains(class))
+    };
+    let running = plan.workloads.iter().filter(|workload| workload.replicas > 0);
+    running.filter(uses).map(|workload| User { workload, landing: workload.landing(plan, facts) }).collect()
+}
+
+fn brings_plugin(plan: &Plan, vendor: &Vendor) -> bool {
+    let provides = |pattern: &str| vendor.owns(pattern) && !vendor.is_network;
+    plan.provisions.iter().any(|it| matches!(&it.what, Provided::NodeResource(pattern) if provides(pattern)))
+}
+
+impl User<'_> {
+    /// Were the node healthy. A taint that dedicates it to others still counts.
+    fn could_use(&self, node: &Value) -> bool {
+        let is_dedication = |taint: &Value| {
+            let key = taint["key"].text();
+            let is_fault = accelerators::vendors().iter().any(|vendor| vendor.fault_taints.iter().any(|it| it == key));
+            !key.starts_with("node.kubernetes.io/") && !is_fault && accelerators::vendor_of(key).is_none()
+        };
+        self.landing.mismatch(node).is_none()
+            && !taint::untolerated(node["spec"]["taints"].items(), &self.landing.tolerations).any(is_dedication)
+    }
+}
+
+fn sick_nodes(vendor: &Vendor, usable: &[&AcceleratorNode], expects_plugin: bool) -> Option<Finding> {
+    let faults = usable.iter().flat_map(|entry| entry.faults().map(|fault| (entry.node.name(), fault)));
+    let faults: Vec<_> = faults.filter(|(_, fault)| expects_plugin || fault.kind != ProblemKind::NoPlugin).collect();
+    let mut names: Vec<&str> = faults.iter().map(|(name, _)| *name).collect();
+    names.dedup();
+    let (_, first) = faults.first()?;
+    let message = format!(
+        "{} of the {} that this install could use {} sick: {}",
+        names.len(),
+        count(usable.len(), &format!("{} node", vendor.name)),
+        if names.len() == 1 { "is" } else { "are" },
+        list_some(&names, 3),
+    );
+    let evidence = faults.iter().map(|(name, fault)| format!("{name}: {}", fault.text));
+    Some(Finding::warning(ID, vendor.cause(), message).fix(&first.fix).evidence(evidence).nodes(names))
+}
+
+/// The scheduler places such a pod, and the kubelet then refuses it.
+fn too_many_shares(vendor: &Vendor, user: &User, usable: &[&AcceleratorNode]) -> Option<Finding> {
+    let workload = user.workload;
+    let resource = pod::containers(workload.spec()).find_map(|container| {
+        let requests = pod::container_requests(container.value);
+        requests.iter().find(|(name, amount)| vendor.owns(name) && amount.units() > 1).map(|it| it.0.to_owned())
+    })?;
+    let shares_it = |entry: &AcceleratorNode| {
+        has_any_label(entry.node, &vendor.single_share) && entry.stocks.iter().any(|stock| stock.name == resource)
+    };
+    let sharing = usable.iter().filter(|entry| shares_it(entry) && user.could_use(entry.node));
+    let nodes: Vec<&str> = sharing.map(|entry| entry.node.name()).collect();
+    let message = format!(
+        "{} asks for more than one {resource} in a container, which the kubelet refuses where the devices are shared",
+        workload.title()
+    );
+    let finding = Finding::warning(ID, format!("device-shares/{resource}"), message)
+        .fix("Ask for one share, or keep the pods off these nodes with a node selector.")
+        .at(Place::of(&workload.object));
+    (!nodes.is_empty()).then(|| finding.nodes(nodes))
+}

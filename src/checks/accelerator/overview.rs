@@ -1,0 +1,76 @@
+//! Every accelerator node with its devices and its faults, for `kube-precheck nodes`.
+
+use std::collections::HashMap;
+
+use super::ID;
+use crate::checks::scheduling::pods_on;
+use crate::facts::{Facts, Known};
+use crate::finding::{Finding, Findings};
+use crate::json::Json;
+use crate::model::accelerator::{self, AcceleratorNode, Stock};
+use crate::model::devices::{self, RESOURCE_CLAIM, RESOURCE_SLICE};
+use crate::model::landing::is_ready;
+use crate::model::placed::PlacedPod;
+use crate::report::nodes::{Devices, Health, Node};
+
+pub fn overview(facts: &Facts) -> Known<(Vec<Node>, Findings)> {
+    let mut findings = Findings::default();
+    let slices = findings.known(ID, facts.list(&RESOURCE_SLICE, None)).unwrap_or_default();
+    let claims = if slices.is_empty() { None } else { findings.known(ID, facts.list(&RESOURCE_CLAIM, None)) };
+    let nodes = facts.nodes()?;
+    let surveyed = accelerator::survey(nodes, &devices::inventory(slices, claims.unwrap_or_default()), facts.now());
+
+    let advertising = surveyed.iter().filter(|entry| entry.stocks.iter().any(|stock| stock.claimed.is_none()));
+    let pods = findings.known(ID, pods_on(facts, &advertising.map(|entry| entry.node.name()).collect()));
+    let mut by_node: HashMap<&str, Vec<&PlacedPod>> = HashMap::new();
+    for pod in pods.iter().flatten() {
+        by_node.entry(&pod.node).or_default().push(pod);
+    }
+    let rows = surveyed.iter().map(|entry| {
+        let tenants = by_node.get(entry.node.name()).into_iter().flatten();
+        let taken = |stock: &Stock| match stock.claimed {
+            Some(claimed) => claims.map(|_| claimed),
+            None => {
+                pods.as_ref().map(|_| tenants.clone().map(|pod| pod.footprint.requests.get(stock.name).units()).sum())
+            }
+        };
+        row(entry, taken)
+    });
+    let rows = rows.collect();
+    findings.found.extend(surveyed.iter().filter_map(finding));
+    Ok((rows, findings))
+}
+
+fn row(entry: &AcceleratorNode, taken: impl Fn(&Stock) -> Option<i64>) -> Node {
+    let devices = entry.stocks.iter().map(|stock| Devices {
+        resource: stock.name.to_owned(),
+        total: stock.total,
+        healthy: stock.healthy,
+        free: taken(stock).map(|taken| (stock.healthy - taken).max(0)),
+    });
+    let devices: Vec<Devices> = devices.collect();
+    let is_full = devices.iter().any(|it| it.healthy > 0) && devices.iter().all(|it| it.free == Some(0));
+    let health = match entry.faults().next() {
+        Some(_) => Health::Sick,
+        None if entry.node["spec"]["unschedulable"].is_true() => Health::Cordoned,
+        None if is_full => Health::Full,
+        None => Health::Ok,
+    };
+    let problems = entry.problems.iter().map(|problem| problem.text.clone());
+    Node {
+        name: entry.node.name().to_owned(),
+        hardware: entry.vendor.name.clone(),
+        product: entry.first_label(&entry.vendor.product).map(str::to_owned),
+        driver: entry.first_label(&entry.vendor.driver).map(str::to_owned),
+        ready: is_ready(entry.node),
+        status: health,
+        devices,
+        problems: problems.chain(is_full.then(|| "every healthy device is taken".to_owned())).collect(),
+    }
+}
+
+fn finding(entry: &AcceleratorNode) -> Option<Finding> {
+    let (name, first) = (entry.node.name(), entry.faults().next()?);
+    let finding = Finding::error(ID, format!("accelerator-node/{name}"), format!("{name}: {}", first.text));
+    Some(finding.fix(&first.fix).evidence(entry.faults().skip(1).map(|fault| &fault.text)).nodes([name]))
+}

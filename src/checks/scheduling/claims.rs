@@ -1,0 +1,335 @@
+//! DRA: turns each set of devices that a claim can take into one more resource of the nodes.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::Value;
+
+use super::ID;
+use super::applicant::Applicant;
+use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::finding::{Findings, Place, Unchecked};
+use crate::json::Json;
+use crate::model::devices::{self, DEVICE_CLASS, Device, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE, RESOURCE_SLICE};
+use crate::model::fit::{Demand, Host, Restriction};
+use crate::model::quantity::{Quantity, is_extended_resource};
+use crate::model::selector::NodeSelector;
+use crate::plan::{Plan, Workload};
+use crate::rules::accelerators;
+
+const IMPLICIT_RESOURCE_PREFIX: &str = "deviceclass.resource.kubernetes.io/";
+const EXTENDED_RESOURCE_CLAIM: &str = "resource.kubernetes.io/extended-resource-claim";
+
+/// An entry of a pod's `resourceClaims`.
+struct Claim<'a> {
+    /// `ResourceClaim name` or `ResourceClaimTemplate name`.
+    title: String,
+    name: &'a str,
+    is_shared: bool,
+    /// The claim's `spec`; `None` when the object does not exist.
+    spec: Option<&'a Value>,
+    allocation: Option<&'a Value>,
+}
+
+/// The devices that one request can take, by their positions in the inventory.
+struct Pool {
+    resource: String,
+    devices: BTreeSet<usize>,
+}
+
+struct Allocator<'a> {
+    plan: &'a Plan,
+    facts: &'a Facts<'a>,
+    devices: Vec<Device<'a>>,
+    pools: Vec<Pool>,
+    /// Who asks for how many devices of which pool.
+    needs: Vec<(usize, usize, i64)>,
+}
+
+pub fn device_classes(plan: &Plan, facts: &Facts, workload: &Workload) -> Vec<String> {
+    let specs = claims_of(plan, facts, workload).unwrap_or_default().into_iter().filter_map(|claim| claim.spec);
+    let requests = specs.flat_map(|spec| spec["devices"]["requests"].items()).flat_map(devices::alternatives);
+    requests.map(|request| request["deviceClassName"].text().to_owned()).collect()
+}
+
+fn claims_of<'a>(plan: &'a Plan, facts: &'a Facts<'a>, workload: &'a Workload) -> Known<Vec<Claim<'a>>> {
+    let (state, namespace) = (plan.settled(&plan.steps[workload.step], facts), Some(workload.namespace.as_str()));
+    let claim = |entry: &'a Value| {
+        let shared = entry["resourceClaimName"].non_empty();
+        let (kind, name) = shared
+            .map_or((RESOURCE_CLAIM_TEMPLATE, entry["resourceClaimTemplateName"].text()), |it| (RESOURCE_CLAIM, it));
+        let spec = state
+            .get(&kind, namespace, name)?
+            .map(|it| if shared.is_some() { &it["spec"] } else { &it["spec"]["spec"] });
+        let live = shared.map_or(Ok(None), |name| facts.get(&kind, namespace, name))?;
+        let allocation = live.and_then(|claim| claim["status"].get("allocation"));
+        Ok(Claim { title: format!("{} {name}", kind.name), name, is_shared: shared.is_some(), spec, allocation })
+    };
+    let all: Vec<Known<Claim>> = workload.spec()["resourceClaims"].items().iter().map(claim).collect();
+    all.into_iter().collect()
+}
+
+fn inventory<'a>(facts: &Facts<'a>) -> Known<Vec<Device<'a>>> {
+    let (slices, claims) = (facts.list(&RESOURCE_SLICE, None), facts.list(&RESOURCE_CLAIM, None));
+    Ok(devices::inventory(slices?, claims?))
+}
+
+/// Adds what the applicants' claims ask for to their demands, and the devices to the hosts.
+pub fn add(
+    plan: &Plan,
+    facts: &Facts,
+    hosts: &mut [Host],
+    applicants: &mut [Applicant],
+    demands: &mut [Demand],
+    findings: &mut Findings,
+) {
+    let has_claims = |applicant: &Applicant| !applicant.workload.spec()["resourceClaims"].items().is_empty();
+    let Some(devices) = applicants.iter().any(has_claims).then(|| findings.known(ID, inventory(facts))).flatten()
+    else {
+        return;
+    };
+    let mut allocator = Allocator { plan, facts, devices, pools: Vec::new(), needs: Vec::new() };
+    for (index, (applicant, demand)) in applicants.iter_mut().zip(demands.iter_mut()).enumerate() {
+        if let Err(unknown) = allocator.read_claims(index, applicant, demand, hosts, findings) {
+            findings.skip(Unchecked::because(ID, &unknown).at(Place::of(&applicant.workload.object)));
+        }
+    }
+    allocator.count(hosts, applicants, demands);
+}
+
+impl Allocator<'_> {
+    fn read_claims(
+        &mut self,
+        index: usize,
+        applicant: &mut Applicant,
+        demand: &mut Demand,
+        hosts: &[Host],
+        findings: &mut Findings,
+    ) -> Known<()> {
+        let workload = applicant.workload;
+        for claim in claims_of(self.plan, self.facts, workload)? {
+            let Some(spec) = claim.spec else {
+                if self.plan.steps.iter().any(|step| !crate::rules::apis::is_built_in(step.object.group())) {
+                    applicant
+                        .doubts
+                        .push(format!("a controller may make {} for a custom resource of this install", claim.title));
+                }
+                demand.restrictions.push(Restriction::everywhere(format!("{} does not exist", claim.title)));
+                continue;
+            };
+            if let Some(allocation) = claim.allocation {
+                let selector = NodeSelector::of(&allocation["nodeSelector"]);
+                let reaches = |host: &Host| selector.as_ref().is_none_or(|it| it.matches(host.node));
+                demand.restrictions.push(Restriction::to(
+                    format!("{} is allocated elsewhere", claim.title),
+                    hosts,
+                    reaches,
+                ));
+                continue;
+            }
+            let mut is_exact = spec["devices"]["constraints"].items().is_empty();
+            for request in spec["devices"]["requests"].items() {
+                let (pool, count) = self.pool_for(request, applicant)?;
+                let devices = || self.pools[pool].devices.iter().map(|&at| &self.devices[at]);
+                let is_counted = !devices().any(|device| device.body["allowMultipleAllocations"].is_true());
+                is_exact &= devices().all(|it| it.node().is_some() && !it.is_divisible())
+                    && devices::alternatives(request).len() == 1;
+                applicant.vendor =
+                    applicant.vendor.or(devices().find_map(|it| accelerators::vendor_of_driver(it.driver)));
+                demand.restrictions.push(self.restriction(pool, request, count, claim.is_shared, hosts));
+                if claim.is_shared && devices().all(|device| device.node().is_some()) {
+                    demand.shared_claims.push(claim.name.to_owned());
+                } else if !claim.is_shared && is_counted && !devices::alternatives(request)[0]["adminAccess"].is_true()
+                {
+                    self.needs.push((index, pool, count.unwrap_or(1)));
+                }
+            }
+            if !is_exact {
+                let message = "devices were only counted: constraints between them, alternatives, partitions and sharing were not judged";
+                let fix = "Try the claim on a test cluster with the same devices.";
+                findings.skip(Unchecked::new(ID, Reason::NotModelled, message, fix).at(Place::of(&workload.object)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The devices that any alternative of the request takes, and the least that one needs; `None` for all of a node's.
+    fn pool_for(&mut self, request: &Value, applicant: &mut Applicant) -> Known<(usize, Option<i64>)> {
+        let state = self.plan.settled(&self.plan.steps[applicant.workload.step], self.facts);
+        let alternatives = devices::alternatives(request);
+        let mut selected = BTreeSet::new();
+        for wanted in alternatives {
+            let name = wanted["deviceClassName"].text();
+            let Some(class) = state.get(&DEVICE_CLASS, None, name)? else { continue };
+            let found = select(&self.devices, class, wanted)?;
+            if found.is_empty() && state.sent_object(&DEVICE_CLASS, None, name).is_some() && self.brings_driver() {
+                applicant
+                    .doubts
+                    .push(format!("the install brings DeviceClass {name}, and its driver may publish the devices"));
+            }
+            selected.extend(found);
+        }
+        let count = |it: &Value| (it["allocationMode"] != "All").then(|| it["count"].as_i64().unwrap_or(1));
+        let least = if alternatives.len() == 1 {
+            count(&alternatives[0])
+        } else {
+            alternatives.iter().map(|it| count(it).or(Some(1))).min().flatten()
+        };
+        let known = self.pools.iter().position(|pool| pool.devices == selected);
+        let position = known.unwrap_or_else(|| {
+            let class = alternatives[0]["deviceClassName"].text();
+            let is_taken = self.pools.iter().any(|pool| pool.resource == format!("{class} devices"));
+            let resource = if is_taken {
+                format!("{class} devices (selection {})", self.pools.len() + 1)
+            } else {
+                format!("{class} devices")
+            };
+            self.pools.push(Pool { resource, devices: selected });
+            self.pools.len() - 1
+        });
+        Ok((position, least))
+    }
+
+    fn brings_driver(&self) -> bool {
+        self.plan
+            .earlier
+            .iter()
+            .chain(self.plan.steps.iter().map(|step| &step.object))
+            .any(|it| it.kind() == "DaemonSet")
+    }
+
+    /// The nodes that have such devices at all. Where the pods do not compete for them, enough must be free as well.
+    fn restriction(
+        &self,
+        pool: usize,
+        request: &Value,
+        count: Option<i64>,
+        is_shared: bool,
+        hosts: &[Host],
+    ) -> Restriction {
+        let class = devices::alternatives(request)[0]["deviceClassName"].text();
+        let reach = Reach::of(self.pools[pool].devices.iter().map(|&at| &self.devices[at]));
+        let suffices = |host: &Host| {
+            let (total, free) = reach.count(host, |device| device.holder.is_none());
+            total > 0 && count.map_or(free == total, |count| !is_shared || free >= count)
+        };
+        let lack = match self.plan.finished(self.facts).get(&DEVICE_CLASS, None, class) {
+            Ok(None) => format!("DeviceClass {class} does not exist"),
+            _ if is_shared || count.is_none() => format!("too few free devices of class {class} match the claim"),
+            _ => format!("no healthy device of class {class} matches the claim"),
+        };
+        Restriction::to(lack, hosts, suffices)
+    }
+
+    /// A request also draws on every pool that holds all of its own devices.
+    fn count(&self, hosts: &mut [Host], applicants: &[Applicant], demands: &mut [Demand]) {
+        for pool in &self.pools {
+            let devices = || pool.devices.iter().map(|&at| &self.devices[at]);
+            for &(demand, _, count) in
+                self.needs.iter().filter(|(_, own, _)| self.pools[*own].devices.is_subset(&pool.devices))
+            {
+                let requests = &mut demands[demand].footprint.requests;
+                requests.set(&pool.resource, requests.get(&pool.resource) + Quantity::whole(count));
+            }
+            for (pod, held) in demands.iter_mut().flat_map(|demand| &mut demand.replaces).flat_map(|it| &mut it.pods) {
+                let own = devices().filter(|device| sole_user(device) == Some((pod.namespace(), &*pod.name)));
+                held.set(&pool.resource, Quantity::whole(own.count() as i64));
+            }
+            let reach = Reach::of(devices());
+            let is_replaced = |user| applicants.iter().any(|applicant| applicant.replaced.contains(&user));
+            for host in hosts.iter_mut() {
+                let (total, free) =
+                    reach.count(host, |device| device.holder.is_none() || sole_user(device).is_some_and(is_replaced));
+                host.allocatable.set(&pool.resource, Quantity::whole(total));
+                host.reserved.set(&pool.resource, Quantity::whole(total - free));
+            }
+        }
+    }
+}
+
+/// The namespace and name of the one pod for which the device's claim is reserved.
+fn sole_user<'a>(device: &Device<'a>) -> Option<(&'a str, &'a str)> {
+    let claim = device.holder?;
+    let [user] = claim["status"]["reservedFor"].items() else { return None };
+    Some((claim.namespace()?, user["name"].text()))
+}
+
+fn select(devices: &[Device], class: &Value, request: &Value) -> Known<BTreeSet<usize>> {
+    let selectors: Vec<&str> = devices::selectors(&class["spec"]).chain(devices::selectors(request)).collect();
+    let mut selected = BTreeSet::new();
+    for (at, device) in devices.iter().enumerate().filter(|(_, it)| !it.is_tainted_for(request["tolerations"].items()))
+    {
+        let is_selected = device.is_selected_by(&selectors).map_err(|error| {
+            let message = format!("a device selector could not be evaluated: {error}");
+            Unknown::new(Reason::NotModelled, message, "Try the claim on a test cluster with the same devices.")
+        })?;
+        selected.extend(is_selected.then_some(at));
+    }
+    Ok(selected)
+}
+
+/// Devices by the node that has them; those under `None` may serve several.
+struct Reach<'d, 'a>(HashMap<Option<&'a str>, Vec<&'d Device<'a>>>);
+
+impl<'d, 'a> Reach<'d, 'a> {
+    fn of(devices: impl Iterator<Item = &'d Device<'a>>) -> Self {
+        let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
+        devices.for_each(|device| by_node.entry(device.node()).or_default().push(device));
+        Self(by_node)
+    }
+
+    /// How many the host reaches, and how many of those are free.
+    fn count(&self, host: &Host, is_free: impl Fn(&Device<'a>) -> bool) -> (i64, i64) {
+        let by_node: &HashMap<Option<&str>, _> = &self.0;
+        let own = by_node.get(&Some(host.node.name())).into_iter().flatten();
+        let shared = by_node.get(&None).into_iter().flatten().filter(|device| device.is_shared_with(host.node));
+        own.chain(shared).fold((0, 0), |(total, free), device| (total + 1, free + i64::from(is_free(device))))
+    }
+}
+
+/// A DeviceClass can serve requests for an extended resource on nodes where no device plugin does.
+pub fn offer_as_extended_resources(
+    plan: &Plan,
+    facts: &Facts,
+    hosts: &mut [Host],
+    applicants: &mut [Applicant],
+    demands: &[Demand],
+) {
+    let requested = demands.iter().flat_map(|demand| demand.footprint.requests.iter().map(|(name, _)| name));
+    for name in requested
+        .filter(|it| is_extended_resource(it) || it.starts_with(IMPLICIT_RESOURCE_PREFIX))
+        .collect::<BTreeSet<_>>()
+    {
+        let serves = |class: &&Value| {
+            class["spec"]["extendedResourceName"] == name
+                || name.strip_prefix(IMPLICIT_RESOURCE_PREFIX) == Some(class.name())
+        };
+        let offered = plan.finished(facts).list(&DEVICE_CLASS, None).and_then(|classes| {
+            let Some(class) =
+                classes.into_iter().filter(serves).max_by_key(|it| it["metadata"]["creationTimestamp"].text())
+            else {
+                return Ok(());
+            };
+            let devices = inventory(facts)?;
+            let reach = Reach::of(select(&devices, class, &Value::Null)?.into_iter().map(|at| &devices[at]));
+            // A pod that got its device this way counts through its own request.
+            let is_free =
+                |device: &Device| device.holder.is_none_or(|claim| claim.annotation(EXTENDED_RESOURCE_CLAIM).is_some());
+            for host in hosts.iter_mut().filter(|host| host.allocatable.get(name).is_zero()) {
+                if let (total @ 1.., free) = reach.count(host, is_free) {
+                    host.allocatable.set(name, Quantity::whole(total));
+                    host.reserved.set(name, Quantity::whole(total - free));
+                }
+            }
+            Ok(())
+        });
+        if let Err(unknown) = offered
+            && hosts.iter().all(|host| host.allocatable.get(name).is_zero())
+        {
+            let askers =
+                applicants.iter_mut().zip(demands).filter(|(_, demand)| demand.footprint.requests.contains(name));
+            askers.for_each(|(applicant, _)| {
+                applicant.doubts.push(format!("a DRA driver may serve {name}: {}", unknown.message))
+            });
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Places all of an install's pods on the nodes' free capacity.
+
+mod applicant;
+mod autoscalers;
+mod claims;
+mod node_pools;
+mod notes;
+mod occupants;
+#[cfg(test)]
+mod tests;
+mod upgrade;
+mod verdict;
+mod wording;
+
+use std::collections::HashMap;
+
+pub use autoscalers::read_autoscalers;
+pub use claims::device_classes;
+pub use occupants::pods_on;
+
+use self::applicant::Applicant;
+use super::{Check, CheckId};
+use crate::facts::Facts;
+use crate::finding::Findings;
+use crate::json::Json;
+use crate::model::fit::{Cluster, Demand, Host};
+use crate::object::Kind;
+use crate::plan::Plan;
+
+const ID: CheckId = CheckId::Scheduling;
+
+pub const CHECK: Check =
+    Check { id: ID, summary: "Every pod has a node to run on", manual: include_str!("../scheduling.md"), run };
+
+/// The install and the cluster, once every fact is in.
+struct Scene<'a> {
+    plan: &'a Plan,
+    facts: &'a Facts<'a>,
+    cluster: &'a Cluster<'a>,
+    applicants: &'a [Applicant<'a>],
+    /// One for each applicant.
+    demands: &'a [Demand<'a>],
+}
+
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    notes::unknown_pods(plan, findings);
+    let (mut applicants, mut demands): (Vec<_>, Vec<_>) =
+        plan.workloads.iter().filter_map(|workload| Applicant::of(workload, plan, facts, findings)).unzip();
+    if applicants.is_empty() {
+        return;
+    }
+    let Some(nodes) = findings.known(ID, facts.nodes()).filter(|_| !facts.is_waiting()) else { return };
+    let mut hosts: Vec<Host> = nodes.iter().map(Host::of).collect();
+    claims::offer_as_extended_resources(plan, facts, &mut hosts, &mut applicants, &demands);
+    for (applicant, demand) in applicants.iter_mut().zip(&mut demands) {
+        applicant.adapt(demand, plan, &hosts, findings);
+    }
+
+    let relevant = occupants::relevant_nodes(&hosts, &applicants, &demands);
+    let running = findings.known(ID, pods_on(facts, &relevant));
+    if running.is_none() {
+        // Empty nodes still show what can never fit, but not whom a pod could join.
+        for demand in &mut demands {
+            demand.affinity.clear();
+            demand.spread.clear();
+        }
+    }
+    let mut pods = running.unwrap_or_default();
+    upgrade::drop_pruned(plan, facts, &mut pods);
+    for (applicant, demand) in applicants.iter_mut().zip(&mut demands) {
+        upgrade::take_over(applicant, demand, &mut pods, &hosts);
+    }
+    claims::add(plan, facts, &mut hosts, &mut applicants, &mut demands, findings);
+
+    let mut namespaces = HashMap::new();
+    if occupants::selects_namespaces(&pods, &demands) {
+        let Some(all) = findings.known(ID, facts.list(&Kind::NAMESPACE, None)) else { return };
+        let sent = plan.steps_of(&Kind::NAMESPACE).map(|step| step.object.name());
+        namespaces.extend(all.iter().map(|namespace| (namespace.name(), namespace.labels().clone())));
+        namespaces.extend(sent.filter_map(|name| Some((name, plan.finished(facts).namespace_labels(name).ok()?))));
+    }
+    if !facts.is_waiting() {
+        let cluster = Cluster { hosts, pods, namespaces };
+        let scene = Scene { plan, facts, cluster: &cluster, applicants: &applicants, demands: &demands };
+        let troubles = verdict::troubles(&scene);
+        notes::other_deciders(&scene, &troubles, findings);
+        wording::report(&scene, &troubles, findings);
+    }
+}

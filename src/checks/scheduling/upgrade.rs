@@ -1,0 +1,206 @@
+//! What an install does to the pods that its workloads already have.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::applicant::Applicant;
+use crate::cluster::snapshot::Scrubber;
+use crate::facts::{Facts, List, Source};
+use crate::json::Json;
+use crate::model::fit::{Count, Demand, Host, Replacement};
+use crate::model::placed::PlacedPod;
+use crate::model::rollout::{self, Bounds};
+use crate::object::Kind;
+use crate::plan::workloads::Controller;
+use crate::plan::{Plan, Workload};
+
+const REVISION_LABELS: [&str; 2] = ["pod-template-hash", "controller-revision-hash"];
+
+pub enum History<'a> {
+    New,
+    Live {
+        object: &'a Value,
+        is_unchanged: bool,
+    },
+    /// It may have pods already, and how they are replaced is not known.
+    Unknown,
+}
+
+impl<'a> History<'a> {
+    pub fn of(workload: &Workload, plan: &Plan, facts: &Facts<'a>) -> Self {
+        let object = &*workload.object;
+        let is_operators = workload.implied.is_some() || !matches!(object.group(), "" | "apps" | "batch");
+        match facts.counterpart(object) {
+            _ if workload.controller == Controller::CronJob => Self::New,
+            Ok(None) if workload.implied.is_none() => Self::New,
+            // A hook is deleted and made again.
+            Ok(Some(live)) if !is_operators && !plan.steps[workload.step].is_hook() => Self::Live {
+                object: live,
+                is_unchanged: rollout::is_unchanged(
+                    &comparable_template(workload, plan, facts),
+                    workload.field.read(live),
+                ),
+            },
+            _ => Self::Unknown,
+        }
+    }
+
+    /// A manifest without `replicas` leaves the count to an autoscaler.
+    pub fn replicas(&self, workload: &Workload) -> usize {
+        let live = self.live().filter(|_| workload.object.body["spec"]["replicas"].is_null());
+        live.and_then(|live| live["spec"]["replicas"].as_u64()).map_or(workload.replicas, |replicas| replicas as usize)
+    }
+
+    /// Whether the workload has all its pods and keeps them.
+    pub fn is_settled(&self, workload: &Workload) -> bool {
+        let Self::Live { object, is_unchanged } = self else { return false };
+        let has = |field: &str| object["status"][field].as_u64().map(|pods| pods as usize);
+        let replicas = Some(self.replicas(workload));
+        match workload.controller {
+            Controller::Pod | Controller::Job => true,
+            Controller::DaemonSet => {
+                *is_unchanged && has("numberReady") > Some(0) && has("numberReady") == has("desiredNumberScheduled")
+            }
+            _ => *is_unchanged && has("readyReplicas") == replicas && has("replicas") == replicas,
+        }
+    }
+
+    pub fn live(&self) -> Option<&'a Value> {
+        if let Self::Live { object, .. } = self { Some(object) } else { None }
+    }
+}
+
+/// A snapshot holds no commands or env values, so there only the rest of a template can be compared.
+fn comparable_template(workload: &Workload, plan: &Plan, facts: &Facts) -> Value {
+    match facts.target.source {
+        Source::Snapshot => Scrubber { rules: &plan.install.rules }.scrub(workload.template.clone()),
+        _ => workload.template.clone(),
+    }
+}
+
+/// Moves the pods that the workload replaces from `pods` to its demand, and takes those that it keeps off its count.
+pub fn take_over<'a>(
+    applicant: &mut Applicant<'a>,
+    demand: &mut Demand<'a>,
+    pods: &mut Vec<&'a PlacedPod>,
+    hosts: &[Host],
+) {
+    let workload = applicant.workload;
+    let is_own = |pod: &PlacedPod| pod.namespace() == workload.namespace && owns(workload, pod);
+    if matches!(applicant.history, History::New) {
+        return;
+    }
+    let own: Vec<&PlacedPod> = pods.iter().copied().filter(|pod| is_own(pod)).collect();
+    let gone = match applicant.history {
+        History::Live { object, is_unchanged } => {
+            let was_wanted = object["spec"]["replicas"].as_u64();
+            if is_unchanged && was_wanted.is_none_or(|replicas| demand.wanted() as u64 <= replicas) {
+                applicant
+                    .doubts
+                    .push("these pods are missing already, and the install does not change them".to_owned());
+            }
+            roll_out(workload, is_unchanged, demand, own, hosts)
+        }
+        _ => own,
+    };
+    applicant.replaced.extend(gone.into_iter().map(|pod| (pod.namespace(), &*pod.name)));
+    pods.retain(|pod| {
+        pod.namespace() != workload.namespace || !applicant.replaced.contains(&(pod.namespace(), &*pod.name))
+    });
+}
+
+/// Returns the pods that go.
+fn roll_out<'a>(
+    workload: &Workload,
+    is_unchanged: bool,
+    demand: &mut Demand<'a>,
+    own: Vec<&'a PlacedPod>,
+    hosts: &[Host],
+) -> Vec<&'a PlacedPod> {
+    let wanted = demand.wanted();
+    let bounds = rollout::bounds(&workload.object.body, wanted)
+        .filter(|_| !is_unchanged && !workload.object.body["spec"]["paused"].is_true());
+    let partition = workload.object.body["spec"]["updateStrategy"]["rollingUpdate"]["partition"].as_u64();
+    let (kept, mut replaced): (Vec<_>, Vec<_>) =
+        own.into_iter().partition(|pod| bounds.is_none() || partition.is_some_and(|first| ordinal(pod) < first));
+
+    keep(demand, &kept, hosts);
+    let is_daemon_set = workload.controller == Controller::DaemonSet;
+    // Which pods a scale-down removes is the controller's choice, so all count as gone.
+    if kept.len() > wanted && !is_daemon_set {
+        return [kept, replaced].concat();
+    }
+    // Without a surge, a DaemonSet's old pod leaves its node before the new one comes.
+    let overlaps =
+        |bounds: &Bounds| if is_daemon_set { bounds.surge > 0 } else { *bounds != Bounds::all_at_once(wanted) };
+    replaced.sort_by_key(|pod| Reverse(ordinal(pod)));
+    demand.replaces = bounds.filter(overlaps).map(|bounds| Replacement {
+        pods: replaced.iter().map(|&pod| (pod, pod.footprint.requests.clone())).collect(),
+        bounds,
+        is_ordered: workload.controller == Controller::StatefulSet,
+    });
+    replaced
+}
+
+fn keep(demand: &mut Demand, kept: &[&PlacedPod], hosts: &[Host]) {
+    match &mut demand.count {
+        Count::Replicas(replicas) => *replicas = replicas.saturating_sub(kept.len()),
+        Count::OnEach(targets) => {
+            let served: HashSet<&str> = kept.iter().map(|pod| &*pod.node).collect();
+            targets.retain(|&host| !served.contains(hosts[host].node.name()));
+        }
+    }
+    // More pods of the same revision: terms that go by the revision's label must count the running ones.
+    let Some(sibling) = kept.first() else { return };
+    for key in REVISION_LABELS {
+        if let Some(revision) = sibling.identity.labels.get(key) {
+            demand.relabel(key, revision);
+        }
+    }
+}
+
+/// Takes out the pods of workloads that a Helm release had and no longer has.
+pub fn drop_pruned(plan: &Plan, facts: &Facts, pods: &mut Vec<&PlacedPod>) {
+    let Some(release) = plan.install.release.as_deref().filter(|_| plan.is_upgrade) else { return };
+    let namespace = plan.install.namespace.as_str();
+    for kind in ["Deployment", "StatefulSet", "DaemonSet"].map(|name| Kind::fixed("apps", name)) {
+        let managed = List::new(&kind, Some(namespace)).label("app.kubernetes.io/managed-by", "Helm").metadata_only();
+        let pruned = facts.select(managed).unwrap_or_default().iter().filter(|live| {
+            live.annotation("meta.helm.sh/release-name") == Some(release)
+                && live.annotation("helm.sh/resource-policy") != Some("keep")
+                && plan.steps_of(&kind).all(|step| step.object.name() != live.name())
+        });
+        for live in pruned {
+            pods.retain(|pod| pod.namespace() != namespace || !is_controlled_by(pod, &kind.name, live.name()));
+        }
+    }
+}
+
+fn owns(workload: &Workload, pod: &PlacedPod) -> bool {
+    let (name, owner) = (workload.object.name(), pod.identity.controller.as_ref());
+    match workload.controller {
+        // An operator names what it makes after the resource.
+        Controller::Custom => {
+            owner.and_then(|it| it.name.strip_prefix(name)).is_some_and(|it| it.is_empty() || it.starts_with('-'))
+        }
+        Controller::Pod => *pod.name == *name,
+        Controller::ReplicaSet => is_controlled_by(pod, workload.object.kind(), name),
+        controller => is_controlled_by(pod, &format!("{controller:?}"), &workload.name),
+    }
+}
+
+fn is_controlled_by(pod: &PlacedPod, kind: &str, name: &str) -> bool {
+    pod.identity.controller.as_ref().is_some_and(|owner| match kind {
+        "Deployment" => {
+            let hash = owner.name.strip_prefix(name).and_then(|rest| rest.strip_prefix('-'));
+            owner.kind == "ReplicaSet" && hash.is_some_and(|hash| pod.identity.labels[REVISION_LABELS[0]] == hash)
+        }
+        _ => owner.kind == kind && owner.name == name,
+    })
+}
+
+fn ordinal(pod: &PlacedPod) -> u64 {
+    pod.name.rsplit('-').next().and_then(|number| number.parse().ok()).unwrap_or_default()
+}

@@ -1,0 +1,174 @@
+//! From troubles to findings: how sure each is, what it says, and what to do.
+
+use std::collections::HashSet;
+
+use super::autoscalers::{self, Growth};
+use super::verdict::{Certainty, Trouble};
+use super::{ID, Scene};
+use crate::checks::CheckId;
+use crate::finding::{Finding, Findings, Place, Severity};
+use crate::json::Json;
+use crate::model::fit::{Constraint, Count, Shortfall};
+use crate::rules::apis;
+use crate::rules::scheduling::SCHEDULING;
+use crate::rules::signs::any_matches;
+use crate::text::{count, list_some};
+
+/// Troubles that one change would cure.
+struct Case<'a> {
+    first: &'a Trouble,
+    parties: Vec<usize>,
+    severity: Severity,
+    evidence: Vec<String>,
+    nodes: Vec<&'a str>,
+}
+
+pub fn report(scene: &Scene, troubles: &[Trouble], findings: &mut Findings) {
+    let mut cases: Vec<Case> = Vec::new();
+    for trouble in troubles {
+        let case = weigh(scene, trouble, findings);
+        match cases.iter_mut().find(|earlier| earlier.has_the_cause_of(&case)) {
+            Some(earlier) => {
+                earlier.parties.extend(case.parties);
+                earlier.nodes.extend(case.nodes);
+                earlier.evidence.extend(case.evidence);
+            }
+            None => cases.push(case),
+        }
+    }
+    let mut causes = HashSet::new();
+    for case in &cases {
+        findings.add(case.finding(scene, &mut causes));
+    }
+}
+
+fn weigh<'a>(scene: &Scene, trouble: &'a Trouble, findings: &mut Findings) -> Case<'a> {
+    let shortfall = &trouble.shortfall;
+    let mut doubts = doubts(scene, trouble);
+    let mut evidence = shortfall.evidence();
+    if matches!(trouble.certainty, Certainty::NoOrderWorks | Certainty::Undecided) {
+        let Growth { hopes, refusals } = autoscalers::growth(scene, shortfall, findings);
+        doubts.extend(hopes);
+        evidence.extend(refusals);
+    }
+    let is_certain = trouble.certainty == Certainty::NoOrderWorks && doubts.is_empty();
+    Case {
+        first: trouble,
+        parties: trouble.parties.clone(),
+        severity: if is_certain { Severity::Error } else { Severity::Warning },
+        evidence: [doubts, evidence].concat(),
+        nodes: shortfall.nodes().collect(),
+    }
+}
+
+fn doubts(scene: &Scene, trouble: &Trouble) -> Vec<String> {
+    let (shortfall, plan) = (&trouble.shortfall, scene.plan);
+    let (applicant, demand) = (&scene.applicants[shortfall.demand], &scene.demands[shortfall.demand]);
+    let mut doubts: Vec<String> =
+        trouble.parties.iter().flat_map(|&party| scene.applicants[party].doubts.clone()).collect();
+    for constraint in shortfall.removed.keys() {
+        let Constraint::Taint(taint) = constraint else { continue };
+        let key = taint.split(['=', ':']).next().unwrap_or_default();
+        if any_matches(&SCHEDULING.startup_taints, key) {
+            doubts.push(format!("a node loses the taint {key} once it has started"));
+        } else if !applicant.is_admitted && taint.ends_with(":NoSchedule") && demand.footprint.requests.contains(key) {
+            doubts.push(format!(
+                "the admission plugin ExtendedResourceToleration, if it is on, lets the pods tolerate {key}"
+            ));
+        }
+    }
+    let has_operators = plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()));
+    if shortfall.awaits_pods && (has_operators || !plan.earlier.is_empty()) {
+        doubts.push("an operator or an earlier install may make the pods that the affinity selects".to_owned());
+    }
+    if scene.cluster.hosts.is_empty() {
+        doubts.push("a platform that makes nodes on demand may have none yet".to_owned());
+    }
+    doubts
+}
+
+impl Case<'_> {
+    fn constraint(&self) -> Option<&Constraint> {
+        self.first.shortfall.nearest.as_ref().map(|miss| &miss.constraint)
+    }
+
+    /// Workloads that each fail alone, on the same constraint.
+    fn has_the_cause_of(&self, other: &Self) -> bool {
+        let outline = |case: &Self| {
+            let Trouble { shortfall, parties, certainty } = case.first;
+            (case.severity, *certainty, parties.len() == 1, shortfall.placed > 0, shortfall.old_pods > 0)
+        };
+        self.first.parties.len() == 1 && outline(self) == outline(other) && self.constraint() == other.constraint()
+    }
+
+    /// `causes` holds the keys that are taken.
+    fn finding(&self, scene: &Scene, causes: &mut HashSet<String>) -> Finding {
+        let stuck = &scene.applicants[self.first.shortfall.demand];
+        let workloads = || self.parties.iter().map(|&party| scene.applicants[party].workload);
+        let own_cause = || format!("unschedulable/{}/{}", stuck.workload.namespace, stuck.workload.title());
+        let cause =
+            stuck.vendor.map(|vendor| vendor.cause()).filter(|it| causes.insert(it.clone())).unwrap_or_else(own_cause);
+        let check = if stuck.vendor.is_some() { CheckId::Accelerator } else { ID };
+        let subject = list_some(workloads().map(|workload| workload.title()), 3);
+        let message = format!("{}{}", self.headline(scene, &subject), reason(&self.first.shortfall));
+        let finding = Finding::new(check, self.severity, cause, message)
+            .evidence(&self.evidence)
+            .nodes(self.nodes.iter().copied())
+            .places(workloads().map(|workload| Place::of(&workload.object)));
+        let cited = match &stuck.workload.implied {
+            Some(implied) => implied.citation.cite(finding),
+            None => finding,
+        };
+        cited.fix(self.fix())
+    }
+
+    fn headline(&self, scene: &Scene, subject: &str) -> String {
+        let Trouble { shortfall: Shortfall { demand, placed, wanted, old_pods, .. }, parties, certainty } = self.first;
+        let is_single = self.parties.len() == 1;
+        match certainty {
+            Certainty::NeedsPreemption => {
+                format!("there is room for {subject} only if pods of a lower priority are preempted")
+            }
+            Certainty::Undecided => format!("no order was found that places every pod of {subject}"),
+            Certainty::SomeOrdersFail if scene.applicants[*demand].finishes() => {
+                format!("pods of {subject} may have to wait for room")
+            }
+            Certainty::SomeOrdersFail => {
+                format!("a pod of {subject} may be left without a node, depending on where others go first")
+            }
+            Certainty::NoOrderWorks if parties.len() > 1 => format!("{subject} do not fit on the nodes together"),
+            Certainty::NoOrderWorks if *old_pods > 0 => {
+                format!("the rollout of {subject} stalls, with no node for a new pod while the old ones run")
+            }
+            Certainty::NoOrderWorks if is_single && matches!(scene.demands[*demand].count, Count::OnEach(_)) => {
+                format!("{subject} cannot run on {} of its {}", wanted - placed, count(*wanted, "node"))
+            }
+            Certainty::NoOrderWorks if *placed > 0 && is_single => {
+                format!("the nodes take only {placed} of the {wanted} pods of {subject}")
+            }
+            Certainty::NoOrderWorks if *placed > 0 => format!("the nodes take only some of the pods of {subject}"),
+            Certainty::NoOrderWorks => format!("no node can run {subject}"),
+        }
+    }
+
+    fn fix(&self) -> String {
+        let advice = self.first.shortfall.advice();
+        match self.first.shortfall.old_pods {
+            0 => advice,
+            _ => format!(
+                "Let old pods go first, with `maxUnavailable: 1` and `maxSurge: 0` in the update strategy, or make room. {advice}"
+            ),
+        }
+    }
+}
+
+fn reason(shortfall: &Shortfall) -> String {
+    let Some(miss) = &shortfall.nearest else { return ": the cluster has no node".to_owned() };
+    match &miss.constraint {
+        Constraint::NodeName(name) => format!(": there is no node {name}"),
+        Constraint::Selector(label) => format!(": none has the label {label}"),
+        Constraint::NodeAffinity(terms) => format!(": none matches the node affinity {terms}"),
+        Constraint::AbsentResource(name) => format!(": {name} is not on offer"),
+        constraint => format!(" ({}: {constraint})", list_some(&shortfall.removed[constraint], 2)),
+    }
+}

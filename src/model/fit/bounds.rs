@@ -1,0 +1,141 @@
+//! Counting arguments that settle a question of any size without a search.
+
+use super::neighbours::Test;
+use super::position::{Move, Position};
+use crate::model::quantity::Quantity;
+
+impl Position<'_> {
+    /// The position with what must hold at the end of any order: old pods have gone, and each DaemonSet has its pods.
+    /// `None` if even that is impossible.
+    pub fn at_the_end(&self) -> Option<Self> {
+        let mut end = self.clone();
+        let active: Vec<usize> = self.active().collect();
+        for &group in &active {
+            (0..self.progress[group].running).for_each(|pod| end.make(Move::Retire { group, pod }));
+        }
+        for (rule, tally) in self.board.rules.iter().zip(&mut end.tallies) {
+            tally.is_enforced &= !rule.depends_on_order();
+        }
+        for &group in active.iter().filter(|&&group| self.progress[group].awaited_on.is_some()) {
+            for &host in &self.board.groups[group].candidates {
+                if end.accepts(group, host) {
+                    end.make(Move::Place { group, host });
+                }
+            }
+            if end.missing(group) > 0 {
+                return None;
+            }
+        }
+        Some(end)
+    }
+
+    /// For a position [`Self::at_the_end`]: whether some pods outnumber the places that they could take.
+    pub fn is_overbooked(&self) -> bool {
+        let mut open = self.active().filter(|&group| self.missing(group) > 0);
+        open.any(|group| self.room(group, &[]) < self.missing(group) || self.is_oversubscribed(group))
+    }
+
+    /// Whether a spread constraint that no other moving pod affects cannot take all of the group's pods.
+    pub fn cannot_spread(&self, group: usize, end: &Self) -> bool {
+        self.board.groups[group].rules.clone().any(|index| {
+            let (rule, tally) = (&self.board.rules[index], &self.tallies[index]);
+            let Test::Spread { max_skew, min_domains, counts_itself: true } = rule.test else { return false };
+            if !tally.is_enforced || !self.counts_only(index, group) || self.progress[group].awaited_on.is_some() {
+                return false;
+            }
+            let mut fullest = tally.counts.clone();
+            for &host in &self.board.groups[group].candidates {
+                rule.domain_of[host].into_iter().for_each(|at| fullest[at] += end.room_on(group, host, &[]) as i64);
+            }
+            let least = fullest.iter().min().filter(|_| rule.domains >= min_domains).unwrap_or(&0);
+            let added =
+                fullest.iter().zip(&tally.counts).map(|(most, now)| (*most.min(&(least + max_skew)) - now).max(0));
+            (added.sum::<i64>() as usize) < self.missing(group)
+        })
+    }
+
+    /// Whether the group has room even if every other new pod came first to each of its nodes, and no old one left.
+    pub fn is_safe(&self, group: usize) -> bool {
+        let groups = &self.board.groups;
+        let rivals = || self.active().filter(|&other| other != group);
+        let rules = || groups[group].rules.clone();
+        let is_independent = rules().all(|rule| {
+            !self.board.rules[rule].depends_on_order() && rivals().all(|it| !groups[it].load.counted_by.contains(&rule))
+        });
+        // With two kinds of domain to keep apart in, one pod's choice can cost more than one place.
+        let mut apart =
+            rules().filter(|rule| groups[group].load.counted_by.contains(rule)).map(|it| &self.board.rules[it]);
+        let has_one_topology = apart.next().is_none_or(|first| apart.all(|rule| rule.domain_of == first.domain_of));
+        let mut taken = vec![Quantity::ZERO; self.board.resources.len()];
+        for other in rivals() {
+            let pods = if self.progress[other].awaited_on.is_some() { 1 } else { self.missing(other) };
+            taken.iter_mut().zip(&groups[other].load.amounts).for_each(|(sum, amount)| *sum += amount.times(pods));
+        }
+        is_independent && has_one_topology && self.room(group, &taken) >= self.missing(group)
+    }
+
+    /// The most pods of the group that fit, by resources and anti-affinity, when each host has lost `taken`.
+    pub fn room(&self, group: usize, taken: &[Quantity]) -> usize {
+        let entry = &self.board.groups[group];
+        let rooms: Vec<_> = entry.candidates.iter().map(|&host| (host, self.room_on(group, host, taken))).collect();
+        let apart = entry.rules.clone().filter(|rule| entry.load.counted_by.contains(rule));
+        let by_domain = apart.map(|rule| &self.board.rules[rule]).filter(|rule| rule.test == Test::Avoid).map(|rule| {
+            let mut is_used = vec![false; rule.domains];
+            let places = rooms.iter().filter(|(_, room)| *room > 0).map(|&(host, room)| match rule.domain_of[host] {
+                Some(domain) => usize::from(!std::mem::replace(&mut is_used[domain], true)),
+                None => room,
+            });
+            places.sum()
+        });
+        by_domain.fold(rooms.iter().map(|(_, room)| room).sum(), usize::min)
+    }
+
+    fn room_on(&self, group: usize, host: usize, taken: &[Quantity]) -> usize {
+        let entry = &self.board.groups[group];
+        let is_open = entry.rules.clone().all(|rule| self.passes(rule, host));
+        let most = match &self.progress[group].awaited_on {
+            _ if !is_open => 0,
+            Some(awaited) => usize::from(awaited[host]),
+            None => u32::MAX as usize,
+        };
+        let left = |resource: usize| self.free(host)[resource] - taken.get(resource).copied().unwrap_or_default();
+        let asked = entry.load.amounts.iter().enumerate().filter(|(_, amount)| !amount.is_zero());
+        asked.map(|(resource, amount)| amount.fits_into(left(resource))).fold(most, usize::min)
+    }
+
+    /// Whether the pods that are confined to this group's hosts need more of a resource than those have, in sum or in
+    /// pieces of this group's size.
+    fn is_oversubscribed(&self, group: usize) -> bool {
+        let groups = &self.board.groups;
+        let hosts = &groups[group].candidates;
+        let is_confined =
+            |other: &usize| groups[*other].candidates.iter().all(|host| hosts.binary_search(host).is_ok());
+        let confined: Vec<usize> = self.active().filter(is_confined).collect();
+        let mut asked = groups[group].load.amounts.iter().enumerate().filter(|(_, piece)| !piece.is_zero());
+        asked.any(|(resource, &piece)| {
+            let needs = || confined.iter().map(|&other| (groups[other].load.amounts[resource], self.missing(other)));
+            let free = || hosts.iter().map(|&host| self.free(host)[resource].max(Quantity::ZERO));
+            let pieces = needs().map(|(amount, pods)| piece.fits_into(amount).saturating_mul(pods));
+            needs().map(|(amount, pods)| amount.times(pods)).sum::<Quantity>() > free().sum()
+                || pieces.fold(0, usize::saturating_add)
+                    > free().map(|it| piece.fits_into(it)).fold(0, usize::saturating_add)
+        })
+    }
+
+    /// Whether the rule counts this group's new pods, and no other pod that comes or goes.
+    fn counts_only(&self, rule: usize, group: usize) -> bool {
+        self.active().all(|other| {
+            let entry = &self.board.groups[other];
+            entry.load.counted_by.contains(&rule) == (other == group)
+                && entry.old.iter().all(|pod| !pod.load.counted_by.contains(&rule))
+        })
+    }
+
+    pub fn active(&self) -> impl Iterator<Item = usize> {
+        (0..self.progress.len()).filter(|&group| self.progress[group].is_active)
+    }
+
+    pub fn missing(&self, group: usize) -> usize {
+        self.progress[group].wanted - self.progress[group].placed
+    }
+}

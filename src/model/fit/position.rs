@@ -1,0 +1,219 @@
+//! A moment during an install: which new pods have a node, which old ones have gone, and what can happen next.
+
+use std::collections::BTreeMap;
+
+use super::board::{Board, Load};
+use super::neighbours::Test;
+use super::{Count, Replacement};
+use crate::model::quantity::Quantity;
+
+/// The part that a demand plays in one question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// This many of its pods need a node.
+    Places(usize),
+    /// It has not started: its old pods still run.
+    Waits,
+    /// It is left out in the way that is best for the others, so that a failure without it is one with it too.
+    Ignored,
+}
+
+#[derive(Clone, Copy)]
+pub enum Move {
+    Place { group: usize, host: usize },
+    Retire { group: usize, pod: usize },
+}
+
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Resource(usize),
+    Rule(usize),
+}
+
+#[derive(Clone)]
+pub struct Position<'a> {
+    pub board: &'a Board<'a>,
+    pub progress: Vec<Progress>,
+    pub tallies: Vec<Tally>,
+    free: Vec<Quantity>,
+}
+
+#[derive(Clone)]
+pub struct Progress {
+    pub is_active: bool,
+    pub wanted: usize,
+    pub placed: usize,
+    /// For a DaemonSet: whether each host still lacks its pod.
+    pub awaited_on: Option<Vec<bool>>,
+    pub is_running: Vec<bool>,
+    pub running: usize,
+}
+
+#[derive(Clone)]
+pub struct Tally {
+    pub is_enforced: bool,
+    pub counts: Vec<i64>,
+    /// How many domains have each count.
+    levels: BTreeMap<i64, usize>,
+}
+
+impl Tally {
+    fn new(counts: &[i64]) -> Self {
+        let mut levels = BTreeMap::new();
+        counts.iter().for_each(|&count| *levels.entry(count).or_default() += 1);
+        Self { is_enforced: true, counts: counts.to_vec(), levels }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.levels.last_key_value().is_none_or(|(most, _)| *most == 0)
+    }
+
+    fn least(&self) -> i64 {
+        self.levels.first_key_value().map_or(0, |(least, _)| *least)
+    }
+
+    fn change(&mut self, domain: usize, by: i64) {
+        let before = self.counts[domain];
+        if let Some(others @ 1..) = self.levels.remove(&before).map(|domains| domains - 1) {
+            self.levels.insert(before, others);
+        }
+        self.counts[domain] += by;
+        *self.levels.entry(before + by).or_default() += 1;
+    }
+}
+
+impl<'a> Position<'a> {
+    pub fn start(board: &'a Board<'a>, roles: &[Role]) -> Self {
+        let tallies = board.counts.iter().map(|counts| Tally::new(counts)).collect();
+        let mut position = Self { board, progress: Vec::new(), tallies, free: board.free.clone() };
+        for ((group, demand), &role) in board.groups.iter().zip(board.demands).zip(roles) {
+            let old = if role == Role::Ignored { &[] } else { group.old.as_slice() };
+            old.iter().for_each(|pod| position.shift(&pod.load, pod.host, 1));
+            let wanted = if let Role::Places(pods) = role { pods } else { 0 };
+            let awaited_on = match &demand.count {
+                Count::Replicas(_) => None,
+                Count::OnEach(hosts) => {
+                    Some(hosts.iter().fold(vec![false; board.cluster.hosts.len()], |mut all, &host| {
+                        all[host] = wanted > 0;
+                        all
+                    }))
+                }
+            };
+            let (is_active, is_running) = (matches!(role, Role::Places(_)), vec![true; old.len()]);
+            position.progress.push(Progress {
+                is_active,
+                wanted,
+                placed: 0,
+                awaited_on,
+                is_running,
+                running: old.len(),
+            });
+            if role == Role::Ignored {
+                let loads = group.old.iter().map(|pod| &pod.load).chain([&group.load]);
+                for &rule in loads.flat_map(|load| &load.counted_by) {
+                    position.tallies[rule].is_enforced &= !board.rules[rule].depends_on_order();
+                }
+            }
+        }
+        position
+    }
+
+    pub fn free(&self, host: usize) -> &[Quantity] {
+        let width = self.board.resources.len();
+        &self.free[host * width..][..width]
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.progress.iter().all(|progress| progress.placed == progress.wanted)
+    }
+
+    /// Whether the group's controller has made a pod that still needs a node.
+    pub fn has_pending(&self, group: usize) -> bool {
+        let Progress { wanted, placed, running, ref awaited_on, .. } = self.progress[group];
+        let replacement = self.board.demands[group].replaces.as_ref().filter(|_| awaited_on.is_none());
+        placed < wanted && replacement.is_none_or(|it| placed + running < wanted.saturating_add(it.bounds.surge))
+    }
+
+    pub fn may_retire(&self, group: usize, pod: usize) -> bool {
+        let progress = &self.progress[group];
+        let Some(Replacement { bounds, is_ordered, .. }) = &self.board.demands[group].replaces else { return false };
+        let is_next = !is_ordered || pod + progress.running == progress.is_running.len();
+        let is_spare = match &progress.awaited_on {
+            Some(awaited) => self.board.groups[group].old[pod].host.is_none_or(|host| !awaited[host]),
+            None => progress.running + progress.placed > progress.wanted.saturating_sub(bounds.unavailable),
+        };
+        progress.is_active && progress.is_running[pod] && is_next && is_spare
+    }
+
+    /// For a host among the group's candidates.
+    pub fn accepts(&self, group: usize, host: usize) -> bool {
+        self.progress[group].awaited_on.as_ref().is_none_or(|awaited| awaited[host])
+            && self.refusal(group, host).is_none()
+    }
+
+    pub fn refusal(&self, group: usize, host: usize) -> Option<Refusal> {
+        let group = &self.board.groups[group];
+        let mut amounts = group.load.amounts.iter().zip(self.free(host));
+        let short = amounts.position(|(amount, free)| !amount.is_zero() && amount > free);
+        short
+            .map(Refusal::Resource)
+            .or_else(|| group.rules.clone().find(|&it| !self.passes(it, host)).map(Refusal::Rule))
+    }
+
+    pub fn passes(&self, rule: usize, host: usize) -> bool {
+        let (rule, tally) = (&self.board.rules[rule], &self.tallies[rule]);
+        let Some(count) = rule.domain_of[host].map(|domain| tally.counts[domain]) else {
+            return rule.test == Test::Avoid;
+        };
+        !tally.is_enforced
+            || match rule.test {
+                Test::Avoid => count == 0,
+                Test::Join { may_start } => count > 0 || may_start && tally.is_empty(),
+                Test::Spread { max_skew, min_domains, counts_itself } => {
+                    let least = if rule.domains < min_domains { 0 } else { tally.least() };
+                    count + i64::from(counts_itself) - least <= max_skew
+                }
+            }
+    }
+
+    pub fn make(&mut self, step: Move) {
+        self.play(step, true);
+    }
+
+    pub fn undo(&mut self, step: Move) {
+        self.play(step, false);
+    }
+
+    fn play(&mut self, step: Move, is_forward: bool) {
+        let sign = if is_forward { 1 } else { -1 };
+        let groups = &self.board.groups;
+        match step {
+            Move::Place { group, host } => {
+                let progress = &mut self.progress[group];
+                progress.placed = progress.placed.saturating_add_signed(sign as isize);
+                progress.awaited_on.iter_mut().for_each(|awaited| awaited[host] = !is_forward);
+                self.shift(&groups[group].load, Some(host), sign);
+            }
+            Move::Retire { group, pod } => {
+                let progress = &mut self.progress[group];
+                progress.running = progress.running.saturating_add_signed(-sign as isize);
+                progress.is_running[pod] = !is_forward;
+                let old = &groups[group].old[pod];
+                self.shift(&old.load, old.host, -sign);
+            }
+        }
+    }
+
+    /// Adds a pod to a host, or with a negative sign takes it away.
+    fn shift(&mut self, load: &Load, host: Option<usize>, sign: i64) {
+        let Some(host) = host else { return };
+        for (free, &amount) in self.free[host * load.amounts.len()..].iter_mut().zip(&load.amounts) {
+            *free = if sign > 0 { *free - amount } else { *free + amount };
+        }
+        for &rule in &load.counted_by {
+            if let Some(domain) = self.board.rules[rule].domain_of[host] {
+                self.tallies[rule].change(domain, sign);
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Looks for an order that places every pod, or for one that strands a pod: first by a few plain strategies, then by
+//! trying every order within a budget.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::board::Board;
+use super::position::{Move, Position, Role};
+use super::shortfall::Shortfall;
+
+/// How many times one search may try a pod on a node.
+const BUDGET: usize = 400_000;
+const DEEPEST_SEARCH: usize = 200;
+/// With more pods, the orders that strand one are mostly those that no scheduler's scoring would choose.
+const MOST_PODS_TO_STRAND: usize = 24;
+
+pub enum Outcome {
+    Placed,
+    Impossible(Shortfall),
+    /// No order that was tried places every pod, but not all were tried.
+    Undecided(Shortfall),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Strategy {
+    /// Fill one node, then the next.
+    Pack,
+    Rotate,
+    /// As the scheduler's default scoring does.
+    Emptiest,
+}
+
+impl Board<'_> {
+    /// Whether some order places every pod. There is one role for each demand.
+    pub fn place(&self, roles: &[Role]) -> Outcome {
+        let start = Position::start(self, roles);
+        let order = start.hardest_first();
+        let packed = start.run(&order, Strategy::Pack);
+        if packed.is_complete() || start.run(&order, Strategy::Rotate).is_complete() {
+            return Outcome::Placed;
+        }
+        let is_ruled_out = start.at_the_end().is_none_or(|end| {
+            end.is_overbooked()
+                || order.iter().any(|&group| start.cannot_spread(group, &end))
+                || Search::new(end, &order, Goal::Complete).finds() == Some(false)
+        });
+        match if is_ruled_out { Some(false) } else { Search::new(start, &order, Goal::Complete).finds() } {
+            Some(true) => Outcome::Placed,
+            Some(false) => Outcome::Impossible(Shortfall::at(&packed)),
+            None => Outcome::Undecided(Shortfall::at(&packed)),
+        }
+    }
+
+    /// How an unlucky order leaves a pod without a node, if one does.
+    pub fn strand(&self, roles: &[Role]) -> Option<Shortfall> {
+        let start = Position::start(self, roles);
+        let at_risk: Vec<usize> = start.active().filter(|&group| !start.is_safe(group)).collect();
+        let pods = start.active().map(|group| start.missing(group)).fold(0, usize::saturating_add);
+        let can_score = pods.saturating_mul(self.cluster.hosts.len()).saturating_mul(at_risk.len()) <= BUDGET;
+        let strategies = [Strategy::Emptiest, Strategy::Rotate];
+        for &last in &at_risk {
+            let order: Vec<usize> = start.active().filter(|&group| group != last).chain([last]).collect();
+            let mut ends = strategies[usize::from(!can_score)..].iter().map(|&strategy| start.run(&order, strategy));
+            if let Some(end) = ends.find(|end| !end.is_complete()) {
+                return Some(Shortfall::at(&end));
+            }
+        }
+        if at_risk.is_empty() || pods > MOST_PODS_TO_STRAND {
+            return None;
+        }
+        let mut order: Vec<usize> = start.active().collect();
+        order.sort_by_key(|group| at_risk.contains(group));
+        let mut search = Search::new(start, &order, Goal::Stuck);
+        search.finds()?.then(|| Shortfall::at(&search.position))
+    }
+}
+
+impl Position<'_> {
+    fn hardest_first(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = self.active().collect();
+        order.sort_by_cached_key(|&group| (self.progress[group].awaited_on.is_none(), self.room(group, &[])));
+        order
+    }
+
+    /// Goes on, without ever turning back, until nothing more can happen.
+    fn run(&self, order: &[usize], strategy: Strategy) -> Self {
+        let mut position = self.clone();
+        let mut cursors = vec![0; self.progress.len()];
+        let mut has_moved = true;
+        while std::mem::take(&mut has_moved) && !position.is_complete() {
+            for &group in order {
+                while let Some(host) = position.choose(group, strategy, &mut cursors[group]) {
+                    position.make(Move::Place { group, host });
+                    has_moved = true;
+                }
+                for pod in 0..position.progress[group].is_running.len() {
+                    if position.may_retire(group, pod) {
+                        position.make(Move::Retire { group, pod });
+                        has_moved = true;
+                    }
+                }
+            }
+        }
+        position
+    }
+
+    fn choose(&self, group: usize, strategy: Strategy, cursor: &mut usize) -> Option<usize> {
+        let hosts = self.has_pending(group).then_some(&self.board.groups[group].candidates)?;
+        let mut open = (*cursor..hosts.len()).chain(0..*cursor).filter(|&at| self.accepts(group, hosts[at]));
+        let chosen = match strategy {
+            Strategy::Emptiest => open.max_by_key(|&at| self.emptiness(hosts[at]))?,
+            Strategy::Pack | Strategy::Rotate => open.next()?,
+        };
+        *cursor = chosen + usize::from(strategy == Strategy::Rotate);
+        Some(hosts[chosen])
+    }
+
+    fn emptiness(&self, host: usize) -> i128 {
+        let allocatable = &self.board.cluster.hosts[host].allocatable;
+        let free = self.board.resources.iter().zip(self.free(host));
+        free.map(|(name, free)| free.milli() * 1000 / allocatable.get(name).milli().max(1)).sum()
+    }
+
+    /// For each host, a number that is equal for hosts that no rule tells apart.
+    fn host_classes(&self) -> Vec<u64> {
+        let Board { groups, rules, cluster, .. } = self.board;
+        let with_old_pods: HashSet<usize> = groups.iter().flat_map(|it| &it.old).filter_map(|pod| pod.host).collect();
+        let is_per_host: Vec<bool> =
+            rules.iter().map(|it| it.domain_of.iter().flatten().count() == it.domains).collect();
+        let class = |host: usize| {
+            let mut hasher = DefaultHasher::new();
+            (self.free(host), with_old_pods.get(&host)).hash(&mut hasher);
+            for group in self.active() {
+                let awaited = self.progress[group].awaited_on.as_ref().map(|awaited| awaited[host]);
+                (groups[group].candidates.binary_search(&host).is_ok(), awaited).hash(&mut hasher);
+                for rule in groups[group].rules.clone() {
+                    let domain = rules[rule].domain_of[host];
+                    (domain.map(|at| self.tallies[rule].counts[at]), domain.filter(|_| !is_per_host[rule]))
+                        .hash(&mut hasher);
+                }
+            }
+            hasher.finish()
+        };
+        (0..cluster.hosts.len()).map(class).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Complete,
+    Stuck,
+}
+
+struct Search<'a> {
+    position: Position<'a>,
+    order: &'a [usize],
+    goal: Goal,
+    /// No pod's coming makes room for another, so one order of the groups stands for all.
+    is_order_free: bool,
+    /// Each host's class, plus a number for each new pod on it.
+    contents: Vec<u64>,
+    seen: HashSet<u64>,
+    budget: usize,
+}
+
+impl<'a> Search<'a> {
+    fn new(position: Position<'a>, order: &'a [usize], goal: Goal) -> Self {
+        let is_order_free = order.iter().all(|&group| {
+            let mut rules = position.board.groups[group].rules.clone();
+            position.progress[group].running == 0
+                && rules
+                    .all(|rule| !position.board.rules[rule].depends_on_order() || !position.tallies[rule].is_enforced)
+        });
+        let contents = position.host_classes();
+        Self { position, order, goal, is_order_free, contents, seen: HashSet::new(), budget: BUDGET }
+    }
+
+    /// `None` when the budget ran out. After a find, the position is the one found.
+    fn finds(&mut self) -> Option<bool> {
+        self.explore(0, DEEPEST_SEARCH)
+    }
+
+    /// `key` is equal for positions that differ only by the order of moves, or by swapping hosts of one class.
+    fn explore(&mut self, key: u64, depth_left: usize) -> Option<bool> {
+        if self.position.is_complete() {
+            return Some(self.goal == Goal::Complete);
+        }
+        let moves = self.moves()?;
+        if moves.is_empty() {
+            return Some(self.goal == Goal::Stuck);
+        }
+        for step in moves {
+            let (change, content) = match step {
+                Move::Place { group, host } => {
+                    let (before, after) = (self.contents[host], self.contents[host].wrapping_add(scramble(group)));
+                    (scramble(after).wrapping_sub(scramble(before)), Some((host, before, after)))
+                }
+                Move::Retire { group, pod } => (scramble((group, pod)), None),
+            };
+            let next = key.wrapping_add(change);
+            if !self.seen.insert(next) {
+                continue;
+            }
+            self.position.make(step);
+            content.into_iter().for_each(|(host, _, after)| self.contents[host] = after);
+            if self.explore(next, depth_left.checked_sub(1)?)? {
+                return Some(true);
+            }
+            content.into_iter().for_each(|(host, before, _)| self.contents[host] = before);
+            self.position.undo(step);
+        }
+        Some(false)
+    }
+
+    fn moves(&mut self) -> Option<Vec<Move>> {
+        let position = &self.position;
+        let mut moves = Vec::new();
+        for &group in self.order {
+            let old = 0..position.progress[group].is_running.len();
+            self.budget = self.budget.checked_sub(old.len())?;
+            moves.extend(old.filter(|&pod| position.may_retire(group, pod)).map(|pod| Move::Retire { group, pod }));
+            if position.has_pending(group) {
+                let hosts = &position.board.groups[group].candidates;
+                self.budget = self.budget.checked_sub(hosts.len())?;
+                moves.extend(
+                    hosts.iter().filter(|&&it| position.accepts(group, it)).map(|&host| Move::Place { group, host }),
+                );
+                if self.is_order_free && self.goal == Goal::Complete {
+                    break;
+                }
+            }
+        }
+        Some(moves)
+    }
+}
+
+fn scramble(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

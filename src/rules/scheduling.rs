@@ -1,0 +1,54 @@
+//! The table in `rules/scheduling.yaml`, which also describes the fields.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub static SCHEDULING: LazyLock<Table> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("../../rules/scheduling.yaml")).expect("the built-in table is valid")
+});
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Table {
+    pub queue_labels: Vec<String>,
+    pub startup_taints: Vec<String>,
+    pub network_taints: Vec<String>,
+    pub node_pools: NodePools,
+    pub node_groups: NodeGroups,
+    pub platforms: Vec<Platform>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NodePools {
+    pub autoscaler: String,
+    pub group: String,
+    pub kind: String,
+    pub name_label: String,
+    pub well_known_labels: Vec<String>,
+    pub instance_categories: Vec<InstanceCategory>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InstanceCategory {
+    pub label: String,
+    pub plain: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct NodeGroups {
+    pub autoscaler: String,
+    pub namespace: String,
+    pub config_map: String,
+    pub name_labels: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Platform {
+    pub name: String,
+    pub label: String,
+}
