@@ -448,7 +448,7 @@
 - id: claim-missing
   check: reference
   stage: schedule
-  patterns: ['persistentvolumeclaims? "{missing}" not found']
+  patterns: ['persistentvolumeclaims? "{missing}" not found(?P<_rest>.*)']
   lacks: PersistentVolumeClaim
   key: '{missing}'
   message: PersistentVolumeClaim {missing} does not exist[[, and {object} needs it]]
@@ -535,7 +535,7 @@
   check: storage
   stage: schedule
   weight: state
-  patterns: ['0/\d+ nodes are available: (?:\d+ )?pod has unbound immediate PersistentVolumeClaims']
+  patterns: ['0/\d+ nodes are available: (?:\d+ )?pod has unbound immediate PersistentVolumeClaims(?P<_rest>.*)']
   key: '{object}'
   message: '[[{object}||A pod]] waits for a PersistentVolumeClaim that has no volume, often for lack of a default StorageClass'
   fix: '`kubectl describe pvc -n {namespace}` says why, and `kubectl get storageclass` marks the default.'
@@ -544,9 +544,9 @@
   check: scheduling
   stage: schedule
   patterns:
-    - '0/(?P<count>\d+) nodes are available: (?P<reasons>.+?)(?:\. |\.?$|\.["''])'
+    - '0/(?P<count>\d+) nodes are available: (?P<reasons>.+?)(?:\.?$|\.(?P<_preemption>[ ."''].*))'
     - '(?P<reasons>no nodes available to schedule pods)'
-  key: '{reasons}'
+  key: '{object}'
   message: 'No node takes [[{object}||the pod]]: {reasons}'
   fix: '`kube-precheck diagnose -n {namespace}` on the cluster says what rules out each node.'
   hints:
@@ -648,7 +648,7 @@
     - when: 'no match for platform|no matching manifest for|no image found in (?:manifest list|image index) for architecture'
       says: it is not built for the node's architecture or platform
       fix: Use a multi-architecture image, or select nodes with `kubernetes.io/arch`.
-    - when: '[^m]: not found|manifest unknown|manifest for \S+ not found|name unknown'
+    - when: ':[\w.-]+: not found|manifest unknown|manifest for \S+ not found|name unknown'
       says: the tag or repository was not found in the registry
       fix: Correct the name or tag, or push the image.
     - when: '(?i)unauthorized|authorization failed|access denied|403 Forbidden|authentication required|no basic auth|denied:'
@@ -669,6 +669,7 @@
   check: workload
   stage: run
   patterns: ['(?:exec {binary}: )?[Ee]xec format error']
+  source: https://github.com/golang/go/blob/go1.19.8/src/syscall/zerrors_linux_amd64.go
   message: >-
     The program[[ {binary}]][[ in image {image}]] is not built for the CPU architecture of [[{node}||its node]][[
     ({architecture})]], or is a script with no #! line
@@ -731,8 +732,9 @@
   stage: run
   patterns:
     - '(?P<probe>Liveness|Startup) probe (?:failed|errored)(?::(?P<_output>.*))?'
+    - 'Container {container} failed (?P<which>liveness|startup) probe, will be restarted'
   key: '{object}'
-  message: '{probe} probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the kubelet restarts the container'
+  message: '[[{probe}||The {which}]] probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the kubelet restarts the container'
   fix: >-
     Correct the liveness or startup probe, or give a slow start more time with `failureThreshold`.
     `kubectl logs {pod} -n {namespace} --previous` shows the program's side.
@@ -904,6 +906,7 @@
   weight: state
   patterns:
     - '(?:\d/\d+ (?:Init:)?|[Rr]eason: )(?P<state>CrashLoopBackOff|RunContainerError)'
+    - '\d/\d+ (?P<state>(?:Init:)?Error) \d'
     - 'Back-off restarting failed container(?: {container} in pod)?'
   key: '{object}'
   message: '[[Container {container}||A container]][[ of {object}]] exits[[ with code {code}]][[ and is in {state}]]'
@@ -938,7 +941,7 @@
   stage: run
   weight: clue
   patterns: ['(?:(?P<path>/[^\s"'':]+)["'']?[^/]*?)?[Rr]ead-only file system(?:[:,] (?:\w+ )?["''](?P<target>/[^"'']+))?']
-  message: '[[Container {container}||The program]] writes to[[ {path}]][[ {target}]] a read-only file system'
+  message: '[[Container {container}||The program]] writes[[ {path}]][[ {target}]] to a read-only file system'
   fix: Mount an `emptyDir` there, or turn off `readOnlyRootFilesystem`. ConfigMap and Secret volumes are always read-only.
 
 - id: file-permission
@@ -1100,7 +1103,7 @@
   stage: wait
   weight: symptom
   patterns:
-    - '(?:^|(?:^[Ee]rror|FAILED|set|failed|-install|-upgrade|with chart \S+): (?:.*?: )?|^\* )(?P<reason>context deadline exceeded|timed out waiting for the condition)'
+    - '(?:^|(?:^[Ee]rror|FAILED|set|failed|-install|-upgrade|with chart \S+): (?:.*?: )?(?:\* )?|^\* )(?P<reason>context deadline exceeded|timed out waiting for the condition)'
     - '(?P<reason>timed out \(\d+s\) waiting for app) "{release}"'
   message: 'The installer gave up waiting[[ for a {hook} hook]][[ of release {release}]]: {reason}'
   fix: *ask-the-pods
@@ -1170,5 +1173,5 @@
   check: workload
   weight: symptom
   key: '{object}'
-  message: '{object} is not ready, and no cause shows: {state}'
+  message: '{object} is not ready, and no cause shows[[: {state}]]'
   fix: Look at `kubectl describe {kind} {name} -n {namespace}`, and at the logs of its pods and its controller.

@@ -3,8 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::Outcome;
+use super::check::config::Config;
+use super::check::ignore;
 use super::output::OutputArgs;
 use super::target::{ClusterArgs, StoredArgs};
 use crate::cluster::dump::files::each_file;
@@ -31,24 +35,35 @@ pub struct Args {
     /// A file from `kube-precheck snapshot`, or a support dump, in place of a cluster
     #[arg(long, value_name = "PATH")]
     snapshot: Option<PathBuf>,
-    /// A folder of your own product rules; repeatable
-    #[arg(long, value_name = "DIR")]
-    rules: Vec<PathBuf>,
     #[command(flatten)]
     cluster: ClusterArgs,
     #[command(flatten)]
     output: OutputArgs,
+    /// A config file whose ignores, severities and rules apply
+    #[arg(long, value_name = "FILE", help_heading = "Result")]
+    config: Option<PathBuf>,
+    /// A folder of product rules, besides the built-in ones; repeatable
+    #[arg(long, value_name = "DIR", help_heading = "Result")]
+    rules: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut diagnosis = Diagnosis::new(Catalog::load(&args.rules)?.into());
+    // Only when it is named: what a repository accepts as a risk should not hide a failure by surprise.
+    let config = args.config.as_deref().map(|file| Config::find(Some(file), &[])).transpose()?.unwrap_or_default();
+    let rules: Vec<PathBuf> = config.rules.iter().map(|folder| config.path(folder)).chain(args.rules.clone()).collect();
+    let mut diagnosis = Diagnosis::new(Catalog::load(&rules)?.into());
     // Before connecting, since a credential plugin may read standard input.
     for path in &args.logs {
         read_logs(path, &mut diagnosis)?;
     }
     let (mut driver, scope) = if args.offline { (no_cluster(), None) } else { args.open()? };
     let findings = driver.settle(|facts| diagnosis.run(scope.as_ref(), facts));
-    args.output.finish(&Report::new(&mut driver, Vec::new(), findings))
+    let mut report = Report::new(&mut driver, Vec::new(), findings);
+    ignore::apply(&config, &mut report, TimeZone::UTC.to_datetime(Timestamp::now()).date(), false);
+    let fail_on = if args.output.fail_on.is_empty() { &config.fail_on } else { &args.output.fail_on };
+    let mut output = args.output.clone();
+    output.fail_on.clone_from(fail_on);
+    output.finish(&report)
 }
 
 impl Args {

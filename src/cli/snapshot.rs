@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use super::Outcome;
 use super::target::{ClusterArgs, Opened, StoredArgs};
 use crate::cluster::snapshot::record;
-use crate::facts::Reason;
+use crate::diagnose::{Diagnosis, Scope};
+use crate::facts::{Answer, Answers, Reason};
 use crate::input::{self, ChartArgs, Destination, InputArgs, InstallerArgs};
 use crate::rules::catalog::Catalog;
 use crate::text::{count, printable};
@@ -23,6 +24,9 @@ pub struct Args {
     /// Also record all that a check of this input asks; repeatable
     #[arg(long = "for", value_name = "PATH")]
     inputs: Vec<String>,
+    /// Keep the last lines of crashed containers' logs as they are, secrets and all
+    #[arg(long)]
+    include_logs: bool,
     #[command(flatten)]
     cluster: ClusterArgs,
     #[command(flatten)]
@@ -37,7 +41,13 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let Opened { mut driver, namespace } = args.cluster.open(&StoredArgs::default())?;
     // The checks must ask what they will ask of the snapshot, where no dry run answers.
     driver.target.can_send = false;
-    driver.settle(|facts| record::read_base_set(facts, Some(namespace.as_str()).filter(|_| !args.all_namespaces)));
+    let chosen = Some(namespace.clone()).filter(|_| !args.all_namespaces);
+    driver.settle(|facts| record::read_base_set(facts, chosen.as_deref()));
+    let (diagnosis, scope) = (Diagnosis::new(Catalog::built_in()), Scope { namespaces: vec![chosen], release: None });
+    driver.settle(|facts| diagnosis.run(Some(&scope), facts));
+    if !args.include_logs {
+        keep_telling_words(&mut driver.answers, &diagnosis);
+    }
     if !request.inputs.is_empty() {
         let helm_connection = Some(args.cluster.helm_flags());
         let loaded = input::load(
@@ -55,4 +65,12 @@ pub fn run(args: &Args) -> Result<Outcome> {
     snapshot.write(&args.file).with_context(|| format!("cannot write {}", args.file.display()))?;
     anstream::eprintln!("recorded {} in {}", count(snapshot.object_count(), "object"), args.file.display());
     Ok(Outcome::Passed)
+}
+
+/// Cuts each log down to what a signature captured, and drops one in which none did.
+fn keep_telling_words(answers: &mut Answers, diagnosis: &Diagnosis) {
+    answers.retain(|_, answer| match answer {
+        Ok(Answer::Log(text)) => diagnosis.telling_words(text).map(|words| *text = words).is_some(),
+        _ => true,
+    });
 }

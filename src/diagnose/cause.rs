@@ -12,7 +12,8 @@ use super::signature::{Signature, Weight};
 use super::template::render;
 use crate::finding::{Finding, Place, Severity};
 
-const MOST_EVIDENCE: usize = 8;
+/// Of each sort: chains, sightings and consequences.
+const MOST_LINES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Cause {
@@ -27,6 +28,7 @@ pub struct Cause {
     /// From what is unhealthy down to where the cause was seen. Empty for a cause from a log alone.
     pub chains: Vec<String>,
     pub evidence: Vec<String>,
+    consequences: Vec<String>,
     pub places: Vec<Place>,
     /// A pod that the cause holds up now, for the checks to look at.
     pub blocked: Option<Arc<Value>>,
@@ -34,7 +36,7 @@ pub struct Cause {
 
 impl Cause {
     pub fn new(signature: &'static Signature, fields: Fields) -> Self {
-        let (hints, issue, related_issue, chains, evidence, places, blocked) = Default::default();
+        let (hints, issue, related_issue, chains, evidence, consequences, places, blocked) = Default::default();
         Self {
             signature,
             fields,
@@ -44,6 +46,7 @@ impl Cause {
             severity: Severity::Error,
             chains,
             evidence,
+            consequences,
             places,
             blocked,
         }
@@ -68,6 +71,10 @@ impl Cause {
     /// A failure that does not say why.
     pub fn is_consequence(&self) -> bool {
         self.severity != Severity::Warning && self.weight() < Weight::Clue
+    }
+
+    pub fn is_timeout(&self) -> bool {
+        ["timeout", "not-ready", "progress-deadline"].iter().any(|signature| self.is(signature))
     }
 
     pub fn is_explanation(&self) -> bool {
@@ -99,7 +106,8 @@ impl Cause {
         self.places.extend(other.places.iter().cloned());
         self.blocked = self.blocked.take().or(other.blocked.clone());
         self.issue = self.issue.take().or(other.issue.clone());
-        self.explain(&other);
+        add_lines(&mut self.evidence, &other.evidence);
+        self.explain(&Self { evidence: Vec::new(), ..other });
     }
 
     /// Takes in a failure that follows from this one.
@@ -109,12 +117,9 @@ impl Cause {
         self.related_issue = self.related_issue.take().or(shown);
         let is_covered = |chain: &&String| self.chains.iter().any(|longer| longer.starts_with(*chain));
         let chains: Vec<String> = consequence.chains.iter().filter(|chain| !is_covered(chain)).cloned().collect();
-        self.chains.extend(chains);
-        for line in &consequence.evidence {
-            if self.evidence.len() < MOST_EVIDENCE && !self.evidence.contains(line) {
-                self.evidence.push(line.clone());
-            }
-        }
+        add_lines(&mut self.chains, &chains);
+        add_lines(&mut self.consequences, &consequence.evidence);
+        add_lines(&mut self.consequences, &consequence.consequences);
     }
 
     /// As the signature words it.
@@ -132,8 +137,16 @@ impl Cause {
 
     /// Adds what was seen to a finding that explains it.
     pub fn support(&self, mut finding: Finding) -> Finding {
-        finding.evidence.splice(0..0, self.chains.iter().take(3).chain(&self.evidence).cloned());
+        finding.evidence.splice(0..0, self.chains.iter().chain(&self.evidence).chain(&self.consequences).cloned());
         finding.nodes(self.fields.all("node"))
+    }
+}
+
+fn add_lines(lines: &mut Vec<String>, more: &[String]) {
+    for line in more {
+        if lines.len() < MOST_LINES && !lines.contains(line) {
+            lines.push(line.clone());
+        }
     }
 }
 

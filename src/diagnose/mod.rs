@@ -21,7 +21,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 pub use live::Scope;
-pub use redact::redact;
+pub use redact::redact_message;
 
 use self::cause::{Cause, explain_by, heaviest, merged};
 use self::recognizer::Recognizer;
@@ -49,14 +49,18 @@ impl Diagnosis {
     }
 
     /// The words of a container's log that give its cause, so that the rest need not be kept.
-    pub fn telling_words(&self, log: &str) -> String {
-        log::last_cause(log, &self.recognizer).map(|cause| cause.evidence.concat()).unwrap_or_default()
+    pub fn telling_words(&self, log: &str) -> Option<String> {
+        log::last_cause(log, &self.recognizer)?.evidence.pop()
     }
 
     /// With no scope, only the logs are read.
     pub fn run(&self, scope: Option<&Scope>, facts: &Facts) -> Findings {
         let surveyed = scope.map(|scope| live::survey(scope, &self.recognizer, facts)).unwrap_or_default();
-        let causes = together(surveyed.causes, self.logged_causes(scope));
+        let mut logged = self.logged_causes(scope);
+        for cause in logged.iter_mut().filter(|cause| surveyed.is_all_ready && cause.is_timeout()) {
+            cause.fields.offer("recovered", "yes");
+        }
+        let causes = together(surveyed.causes, logged);
         let mut findings = surveyed.gaps;
         if !self.logs.is_empty() && !causes.iter().any(Cause::is_error) {
             findings.unchecked.extend(self.unrecognized_logs());
@@ -115,8 +119,7 @@ fn together(live: Vec<Cause>, logged: Vec<Cause>) -> Vec<Cause> {
     let (mut known, mut open): (Vec<Cause>, Vec<Cause>) =
         merged(live.into_iter().chain(logged)).into_iter().partition(Cause::is_explanation);
     let explains = |known: &Cause, open: &Cause| {
-        known.chains.is_empty()
-            && (known.workload() == open.workload() || open.places.iter().any(|it| it.kind == "Secret"))
+        known.chains.is_empty() && (known.workload() == open.workload() || open.fields.get("release").is_some())
     };
     let explained: Vec<Cause> =
         open.extract_if(.., |open| open.is_consequence() && known.iter().any(|known| explains(known, open))).collect();

@@ -103,6 +103,7 @@ pub fn apply(
             last.push(predicted);
         }
     }
+    verdicts.sort_by_key(|verdict| verdict.finding.rule.is_none());
     first.into_iter().chain(verdicts.into_iter().map(|verdict| verdict.finding)).chain(last).collect()
 }
 

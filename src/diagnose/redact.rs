@@ -14,6 +14,7 @@ static SECRETS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             r#"((?:env\[|[dD]ata\b|args\[|command\[|annotations)[!-~]* (?:Invalid|Unsupported) value: )"(?:[^"\\]|\\.)*""#,
             "$1…",
         ),
+        (r"(?s)(lifecycle hook \().*", "$1…"),
         (r"(://)[^/ @]+@", "$1…@"),
         (r#"(https?://[^ "?]*\?)[^ "]+"#, "$1…"),
         (r"((?i-u:bearer|basic) )[0-9A-Za-z._~+/=-]{12,}", "$1…"),
@@ -27,8 +28,19 @@ static SECRETS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     rules.into_iter().map(|(pattern, mask)| (Regex::new(pattern).expect("a fixed pattern"), mask)).collect()
 });
 
-pub fn redact(text: &str) -> String {
+fn redact(text: &str) -> String {
     SECRETS.iter().fold(text.to_owned(), |text, (secret, mask)| secret.replace_all(&text, *mask).into_owned())
+}
+
+/// A whole message of a status or an event. What a probe's command printed goes too.
+pub fn redact_message(message: &str) -> String {
+    const KUBELETS_OWN: [&str; 4] = ["dial tcp ", "Get \"", "HTTP probe failed with statuscode", "timeout: "];
+    match message.split_once(" probe failed: ").or(message.split_once(" probe errored")) {
+        Some((probe, output)) if !KUBELETS_OWN.iter().any(|start| output.starts_with(start)) => {
+            format!("{probe} probe failed")
+        }
+        _ => redact(message),
+    }
 }
 
 /// Redacted, and short enough for a report.
@@ -52,12 +64,14 @@ mod tests {
             "DB_PASSWORD=hunter2 was refused",
             r#""apiKey": "hunter2""#,
             "password: hunter2",
+            "Liveness probe failed: wrong login hunter2",
+            "Exec lifecycle hook ([login hunter2]) failed",
             "Authorization: Bearer hunter2hunter2",
             r#"spec.containers[0].env[0].value: Invalid value: "hunter2": too long"#,
             r#"patch: {"stringData":{"a":"hunter2"}}"#,
             r#"Invalid value: core.PodTemplateSpec{Args:[]string{"hunter2"}}: field is immutable"#,
         ] {
-            assert!(!redact(text).contains("hunter2"), "{}", redact(text));
+            assert!(!redact_message(text).contains("hunter2"), "{}", redact_message(text));
         }
     }
 
@@ -67,9 +81,10 @@ mod tests {
             r#"secret "db" not found"#,
             "couldn't find key password in Secret shop/db",
             r#"ports[0].name: Invalid value: "metrics-endpoint-port": must be no more than 15 characters"#,
+            "Readiness probe failed: HTTP probe failed with statuscode: 503",
             "1 node(s) had untolerated taint {dedicated: ml}",
         ] {
-            assert_eq!(redact(text), text);
+            assert_eq!(redact_message(text), text);
         }
     }
 }

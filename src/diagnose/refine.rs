@@ -9,7 +9,7 @@ use super::products::Verdict;
 use crate::checks::{CHECKS, CheckId};
 use crate::dry_run;
 use crate::facts::{Facts, Reason};
-use crate::finding::{Finding, Findings, Severity};
+use crate::finding::{Finding, Findings, Severity, Unchecked};
 use crate::install::Install;
 use crate::json::Json;
 use crate::object::{Kind, Object};
@@ -19,6 +19,13 @@ pub fn explain(cause: &Cause, facts: &Facts, gaps: &mut Findings) -> Vec<Verdict
     let mut finding = cause.finding();
     if exists_now(cause, cause.fields.get("namespace"), facts) {
         finding.fix = format!("It exists now: run the install again. For the next time: {}", finding.fix);
+    }
+    if cause.fields.get("recovered").is_some() {
+        "The workloads are ready now: run the install again, with a longer time-out.".clone_into(&mut finding.fix);
+    }
+    // With no more to go on, pods that the scheduler turns down in the same words have one cause.
+    if let Some(reasons) = cause.fields.get("reasons") {
+        finding.cause = format!("unschedulable/{reasons}");
     }
     let findings = match &cause.blocked {
         Some(pod) if cause.is_error() => with_checks(cause, finding, &plan_of(pod, facts), facts, gaps),
@@ -89,7 +96,7 @@ fn with_checks(cause: &Cause, seen: Finding, plan: &Plan, facts: &Facts, gaps: &
     let (reasons, doubts): (Vec<Finding>, Vec<Finding>) = found.into_iter().partition(is_reason);
     if reasons.is_empty() {
         let needed = unchecked.into_iter().filter(|gap| gap.reason != Reason::NotRequested && subject.is_empty());
-        gaps.unchecked.extend(needed.map(|gap| crate::finding::Unchecked { objects: seen.objects.clone(), ..gap }));
+        gaps.unchecked.extend(needed.map(|gap| Unchecked { objects: seen.objects.clone(), ..gap }));
         let doubts = doubts.into_iter().filter(|_| subject.is_empty()).map(|doubt| about_workload(doubt, cause));
         return vec![doubts.fold(seen, |seen, doubt| seen.evidence([doubt.message]).nodes(doubt.nodes))];
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::checks::CHECKS;
-use crate::cluster::Backend;
+use crate::cluster::{Backend, dump};
 use crate::facts::{Answers, Facts, Query, Target};
 use crate::finding::Findings;
 use crate::input;
@@ -64,6 +64,9 @@ impl Driver {
             let mut findings = Findings::default();
             (check.run)(plan, facts, &mut findings);
             input::excuse(&plan.install, &mut findings);
+            if facts.target.may_lack_nodes {
+                dump::doubt_verdicts_on_nodes(&mut findings);
+            }
             findings.of_install(&plan.install.id)
         });
         results.into_iter().fold(Findings::default(), |mut all, findings| {

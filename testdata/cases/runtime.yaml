@@ -2,6 +2,7 @@
 - name: image-registry-unreachable
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [registry.invalid/team/web]
   at_most: 1
   install: [{app: web, spec: {replicas: 2}, container: {image: 'registry.invalid/team/web:2'}}]
@@ -9,6 +10,7 @@
 - name: image-not-on-the-node
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [lab.invalid/absent, Never]
   at_most: 1
   install: [{app: web, container: {image: 'lab.invalid/absent:1', imagePullPolicy: Never}}]
@@ -16,6 +18,7 @@
 - name: image-name-invalid
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [lab.invalid/Web]
   at_most: 1
   install: [{app: web, container: {image: 'lab.invalid/Web:1'}}]
@@ -23,6 +26,7 @@
 - name: command-not-in-the-image
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [serve-http]
   at_most: 1
   install: [{app: web, container: {command: [serve-http]}}]
@@ -30,6 +34,7 @@
 - name: binary-for-another-architecture
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [architecture, real-1]
   at_most: 1
   install:
@@ -41,6 +46,7 @@
 - name: image-runs-as-root
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [runAsNonRoot]
   at_most: 1
   install: [{app: web, container: {securityContext: {runAsNonRoot: true}}}]
@@ -48,6 +54,7 @@
 - name: readiness-probe-on-a-closed-port
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [readiness, '8080']
   at_most: 1
   install: [{app: web, container: {readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}}]
@@ -55,6 +62,7 @@
 - name: liveness-probe-restarts-the-container
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [liveness]
   at_most: 1
   install:
@@ -66,6 +74,7 @@
 - name: init-container-writes-to-a-read-only-root
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [prepare, readOnlyRootFilesystem]
   at_most: 1
   install:
@@ -77,6 +86,7 @@
 - name: operator-lacks-a-permission
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [leases, coordination.k8s.io, operator]
   at_most: 1
   install:
@@ -94,6 +104,7 @@
 - name: crash-without-a-known-cause
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [web, '3', --previous]
   at_most: 1
   install: [{app: web, container: {readinessProbe: *never-ready, command: [sh, -c, 'echo giving up; exit 3']}}]
@@ -101,6 +112,7 @@
 - name: hook-job-fails
   outcome: fails
   unforeseeable: true
+  patience: 5
   mentions: [migrate, '7']
   at_most: 1
   chart:

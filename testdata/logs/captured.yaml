@@ -531,8 +531,8 @@
     1s          Warning   FailedMount         pod/web-6f955674bd-fgdnh    MountVolume.SetUp failed for volume "settings" : configmap "web-settings" not found
 
 - name: events-no-default-storage-class
-  signature: claim-unbound
-  mentions: [database-0, StorageClass]
+  signature: no-default-storage-class
+  mentions: [data-database-0, StorageClass]
   log: |
     5s          Normal    FailedBinding      persistentvolumeclaim/data-database-0   no persistent volumes available for this claim and no storage class is set
     4s          Warning   FailedScheduling   pod/database-0                          0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims. not found
@@ -892,3 +892,9 @@
     REVISION: 1
     DESCRIPTION: Install complete
     TEST SUITE: None
+
+- name: scheduler-alone-on-an-unbound-claim
+  signature: claim-unbound
+  mentions: [database-0, StorageClass]
+  log: |
+    4s          Warning   FailedScheduling   pod/database-0                          0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims. not found

@@ -7,6 +7,7 @@ pub mod harness;
 
 mod access;
 mod connection;
+mod diagnose;
 mod faults;
 mod formats;
 mod helm_versions;

@@ -1,8 +1,8 @@
 //! `kube-precheck check`
 
 mod assumed;
-mod config;
-mod ignore;
+pub mod config;
+pub mod ignore;
 mod installs;
 
 use std::path::{Path, PathBuf};

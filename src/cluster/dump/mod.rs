@@ -17,6 +17,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
+pub use self::gap::doubt_verdicts_on_nodes;
 use super::built_in;
 use super::live::redact::drop_secret_values;
 use super::store::Store;

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::diagnose::redact_message;
 use crate::json::Json;
 use crate::object::Kind;
 use crate::rules::apis;
@@ -113,6 +114,7 @@ impl Scrubber<'_> {
                         ("env", Value::Array(variables)) => drop_env_values(variables, &version_variables),
                         // The kubelet may fill it with the end of the container's log.
                         ("terminated", Value::Object(state)) => drop(state.remove("message")),
+                        ("message" | "failure", Value::String(text)) => *text = redact_message(text),
                         (key, Value::String(url)) if is_url_field(key) => *url = origin_of(url),
                         (_, child) => self.walk(child),
                     }

@@ -54,6 +54,8 @@ pub struct Surveyed {
     /// The workloads and installers' objects in the namespaces that have a cause, for the product rules.
     pub neighbours: Vec<Value>,
     pub gaps: Findings,
+    /// There are workloads, and none is in trouble.
+    pub is_all_ready: bool,
 }
 
 /// Installers and workloads, each visited once. `Some(true)` marks one that has a cause.
@@ -85,7 +87,8 @@ pub fn survey<'a>(scope: &'a Scope, recognizer: &'a Recognizer, facts: &'a Facts
         graph.workloads.iter().map(|(it, _)| it.specified()).chain(graph.installers.iter().map(|(it, _)| it.object));
     let neighbours =
         objects.filter(|it| troubled.contains(&it.namespace()) && it["spec"].is_object()).cloned().collect();
-    Surveyed { causes, neighbours, gaps: survey.gaps }
+    let visited: BTreeSet<bool> = graph.workloads.iter().filter_map(|(_, visited)| *visited).collect();
+    Surveyed { causes, neighbours, gaps: survey.gaps, is_all_ready: visited == BTreeSet::from([false]) }
 }
 
 impl Scope {
@@ -213,12 +216,9 @@ impl<'a> Survey<'a> {
             cause.places.push(Place::in_cluster(installer.object));
             if cause.is("dependency-not-ready") {
                 *cause = self.in_time(cause.clone(), installer.since);
-            } else if has_members
-                && !is_explained
-                && ["timeout", "not-ready", "progress-deadline"].iter().any(|it| cause.is(it))
-            {
+            } else if has_members && !is_explained && cause.is_timeout() {
                 cause.severity = Severity::Warning;
-                cause.evidence.push("its workloads are ready now".to_owned());
+                cause.fields.offer("recovered", "yes");
             }
         }
         if is_explained {

@@ -9,6 +9,7 @@ use super::{Survey, title};
 use crate::diagnose::cause::Cause;
 use crate::diagnose::log::last_cause;
 use crate::diagnose::pattern::Fields;
+use crate::diagnose::redact::excerpt;
 use crate::facts::Log;
 use crate::finding::Severity;
 use crate::json::Json;
@@ -184,22 +185,32 @@ impl<'a> Survey<'a> {
                 self.crash(spec, status, exit, events, Some(log).filter(|_| read_logs))
             }
             _ if status["ready"].is_true() || running_for.is_none() => Vec::new(),
-            _ => self.failing_probe(spec, &since_last(events, &["Started"]), "Readiness").into_iter().collect(),
+            _ => {
+                let recent = since_last(events, &["Started"]);
+                self.killed(spec, &recent)
+                    .or_else(|| self.failing_probe(spec, &recent, "Readiness"))
+                    .into_iter()
+                    .collect()
+            }
         }
     }
 
     fn crash(&mut self, spec: &Value, status: &Value, exit: &Value, events: &[&Value], log: Option<Log>) -> Vec<Cause> {
-        let ending =
-            format!("exit code {} ({}), {} restarts", exit["exitCode"], exit["reason"].text(), status["restartCount"]);
-        let mut causes =
-            self.recognize("last state", &format!("Reason: {} {}", exit["reason"].text(), exit["message"].text()));
-        // A probe also fails when the program has died by itself, so it is the cause only if the kubelet acted on it.
-        let killing =
-            events.iter().rev().find(|event| event["reason"] == "Killing").map_or("", |event| event["message"].text());
+        let ending = format!(
+            "exit code {} ({}), restart count {}",
+            exit["exitCode"],
+            exit["reason"].text(),
+            status["restartCount"]
+        );
+        let mut causes = self.recognize("last state", &format!("Reason: {}", exit["reason"].text()));
+        // A snapshot leaves the message of an exit out, since it may hold the end of the log.
+        let failed = events.iter().rfind(|event| event["reason"] == "Failed" && exit["reason"] == "StartError");
+        let message = exit["message"].non_empty().or(failed.map(|event| event["message"].text()));
+        causes.extend(
+            self.recognize("last state", message.unwrap_or_default()).into_iter().filter(Cause::is_explanation),
+        );
         if causes.is_empty() {
-            let probe = ["Liveness", "Startup"].into_iter().find(|probe| killing.contains(&probe.to_lowercase()));
-            causes.extend(probe.and_then(|probe| self.failing_probe(spec, events, probe)));
-            causes.extend(self.recognize("event Killing", killing));
+            causes.extend(self.killed(spec, events));
         }
         if let Some(log) = log.filter(|_| causes.is_empty()) {
             causes.extend(self.cause_in_log(log));
@@ -226,6 +237,14 @@ impl<'a> Survey<'a> {
         let mut cause = texts.into_iter().flatten().find_map(|text| last_cause(text, self.recognizer))?;
         cause.evidence.iter_mut().for_each(|quote| quote.insert_str(0, "container log: "));
         Some(cause)
+    }
+
+    /// A probe also fails when the program has died by itself, so it is the cause only if the kubelet acted on it.
+    fn killed(&self, spec: &Value, events: &[&Value]) -> Option<Cause> {
+        let killing = events.iter().rfind(|event| event["reason"] == "Killing")?;
+        let is_named = |probe: &&str| killing["message"].text().contains(&probe.to_lowercase());
+        let probe = ["Liveness", "Startup"].into_iter().find(is_named);
+        probe.and_then(|probe| self.failing_probe(spec, events, probe)).or_else(|| self.recognize_event(killing).pop())
     }
 
     fn failing_probe(&self, spec: &Value, events: &[&Value], probe: &str) -> Option<Cause> {
@@ -260,10 +279,8 @@ fn sick_node(node: &Value) -> Option<Cause> {
         .into_iter()
         .chain(pressures.map(|it| it["type"].text().to_owned()));
     let mut cause = Cause::named("node-not-ready", Fields::default().with("conditions", &list(states)));
-    cause.evidence.extend(
-        ready["message"]
-            .non_empty()
-            .map(|message| format!("node {}: {}", node.name(), crate::diagnose::redact::excerpt(message))),
-    );
+    cause
+        .evidence
+        .extend(ready["message"].non_empty().map(|message| format!("node {}: {}", node.name(), excerpt(message))));
     Some(cause)
 }

@@ -28,6 +28,7 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
 /// The job and the step, before the time stamp of a downloaded GitHub Actions log.
 static JOB_AND_STEP: LazyLock<Regex> =
     LazyLock::new(|| fixed(r"^[^\t]*\t[^\t]*\t\x{feff}?([0-9]{4}-[0-9]{2}-[0-9]{2}T)"));
+static YAML_KEY: LazyLock<Regex> = LazyLock::new(|| fixed(r"^(?:- |[$] |[A-Za-z]+:(?: |$))"));
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| fixed(r#"\\+(?:(")|[nrt])"#));
 
 static STRUCTURED_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
@@ -77,7 +78,7 @@ pub fn statements(log: &str) -> impl Iterator<Item = Statement> {
         let key_column = first.len() - first.trim_start_matches([' ', '-']).len();
         let goes_on = |(raw, next): &(&str, Statement)| {
             continuation.is_some_and(|by| by.is_match(&next.text))
-                || is_folded && raw.len() - raw.trim_start().len() > key_column
+                || is_folded && (raw.len() - raw.trim_start().len() > key_column || !YAML_KEY.is_match(&next.text))
         };
         for (_, next) in std::iter::from_fn(|| lines.next_if(goes_on)).take(MOST_LINES) {
             statement.text = format!("{} {}", statement.text, next.text);
