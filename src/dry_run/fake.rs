@@ -14,7 +14,7 @@ use crate::run::Driver;
 use crate::testing::{Outcome, Scenario};
 
 /// `admit` gives the words of a 403, or `None` to accept the object. Of all namespaces, `new` is missing.
-pub fn run(scenario: Scenario, admit: impl Fn(&Value) -> Option<String> + Sync + 'static) -> Reported {
+pub fn run(scenario: Scenario, admit: impl Fn(&Value) -> Option<String> + Send + Sync + 'static) -> Reported {
     let mut driver = Driver::new(Box::new(Server { store: scenario.store, admit }));
     let plans = driver.plan(&[Arc::new(scenario.install)]);
     Reported(driver.check(&plans))
@@ -39,7 +39,7 @@ struct Server<F> {
     admit: F,
 }
 
-impl<F: Fn(&Value) -> Option<String> + Sync> Backend for Server<F> {
+impl<F: Fn(&Value) -> Option<String> + Send + Sync> Backend for Server<F> {
     fn target(&self) -> Target {
         Target { can_send: true, ..self.store.target() }
     }
