@@ -3,6 +3,8 @@
 pub mod accelerator;
 pub mod admission;
 pub mod api_version;
+#[cfg(test)]
+mod catalogue;
 pub mod conflict;
 pub mod host_path;
 pub mod input;
