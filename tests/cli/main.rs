@@ -6,12 +6,19 @@
 pub mod harness;
 
 mod access;
+mod argo_cd;
+mod charts;
+mod config;
 mod connection;
 mod diagnose;
 mod faults;
+mod fixtures;
+mod flux;
+mod folders;
 mod formats;
 mod helm_versions;
 mod hosts;
+mod input;
 mod lab;
 mod offline;
 mod plugins;
