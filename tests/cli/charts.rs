@@ -23,7 +23,9 @@ fn values_reach_the_chart_and_a_finding_points_into_the_template() {
 #[test]
 #[ignore = "needs the lab"]
 fn a_chart_sees_the_targets_apis_and_its_own_crds_but_not_helms_stale_list() {
-    let guarded = |api: &str, object: &str| format!("{{{{ if .Capabilities.APIVersions.Has \"{api}\" }}}}\n{object}{{{{ end }}}}\n---\n");
+    let guarded = |api: &str, object: &str| {
+        format!("{{{{ if .Capabilities.APIVersions.Has \"{api}\" }}}}\n{object}{{{{ end }}}}\n---\n")
+    };
     let folder = Folder::with(&[("app/crds/widget.yaml", WIDGET_CRD)]);
     let guards = [("policy/v1beta1", REMOVED), ("apps/v1/Deployment", VALID), ("example.com/v1", WIDGET)];
     folder.chart("app", &guards.map(|(api, object)| guarded(api, object)).concat());

@@ -31,7 +31,9 @@ fn a_mistake_or_a_key_that_would_reach_a_cluster_is_exit_2_with_its_line() {
 
 #[test]
 fn an_ignore_takes_only_its_own_objects_and_leaves_them_visible() {
-    for selector in ["path: legacy", "path: '**/old.yaml'", "object: PodDisruptionBudget/ol*", "object: '*/default/old'"] {
+    for selector in
+        ["path: legacy", "path: '**/old.yaml'", "object: PodDisruptionBudget/ol*", "object: '*/default/old'"]
+    {
         let report = check(&with_config(&format!("ignore: [{{{selector}, reason: Retired in May}}]")), &["."]).report();
         assert_eq!(places(report.assert_error("api-version", &[])), ["app/other.yaml:2"], "{selector}");
         assert_eq!(places(&report.json["ignored"][0]["finding"]), ["legacy/old.yaml:2"]);
@@ -43,7 +45,8 @@ fn an_ignore_takes_only_its_own_objects_and_leaves_them_visible() {
 
 #[test]
 fn an_expired_or_unused_ignore_warns_on_its_line() {
-    let config = "ignore:\n- {check: api-version, reason: a, expires: 2020-01-01}\n- {check: quota, path: legacy, reason: b}\n";
+    let config =
+        "ignore:\n- {check: api-version, reason: a, expires: 2020-01-01}\n- {check: quota, path: legacy, reason: b}\n";
     let report = check(&with_config(config), &["."]).report();
     report.assert_error("api-version", &[]);
     assert_eq!(places(report.assert_warning("input", &["expired on 2020-01-01"])), [".precheck.yaml:2"]);
@@ -71,7 +74,8 @@ fn the_file_is_found_from_a_subfolder_and_its_paths_start_at_itself() {
 
 #[test]
 fn each_install_is_checked_against_its_own_version() {
-    let folder = with_config("installs:\n- {path: legacy, kube-version: 1.20}\n- {id: shop, path: app, kube-version: 1.30}\n");
+    let folder =
+        with_config("installs:\n- {path: legacy, kube-version: 1.20}\n- {id: shop, path: app, kube-version: 1.30}\n");
     folder.write("new/settings.yaml", VALID);
     let run = |args: &[&str]| precheck(&["check"]).args(args).dir(folder.root()).report();
 
@@ -87,7 +91,11 @@ fn each_install_is_checked_against_its_own_version() {
 
 #[test]
 fn an_install_sees_what_comes_before_it() {
-    let folder = Folder::with(&[("crd.yaml", WIDGET_CRD), ("mid.yaml", VALID), ("w.yaml", &format!("{WIDGET}spec: {{size: a}}"))]);
+    let folder = Folder::with(&[
+        ("crd.yaml", WIDGET_CRD),
+        ("mid.yaml", VALID),
+        ("w.yaml", &format!("{WIDGET}spec: {{size: a}}")),
+    ]);
     let chain = "installs:\n- {path: w.yaml, after: [mid]}\n- {id: mid, path: mid.yaml, after: [crd.yaml]}\n";
     for config in [chain, "crds: [crd.yaml]\ninstalls: [{path: w.yaml}]\n"] {
         folder.write(".precheck.yaml", config);
@@ -98,7 +106,8 @@ fn an_install_sees_what_comes_before_it() {
 #[test]
 #[ignore = "needs the lab"]
 fn one_chart_is_checked_with_each_set_of_values() {
-    let config = "installs:\n- {path: app, release: new}\n- {path: app, release: old, namespace: shop, values: [old.yaml]}\n";
+    let config =
+        "installs:\n- {path: app, release: new}\n- {path: app, release: old, namespace: shop, values: [old.yaml]}\n";
     let folder = Folder::with(&[(".precheck.yaml", config), ("old.yaml", "api: policy/v1beta1\n")]);
     folder.chart("app", BUDGET_TEMPLATE);
     let report = check_with_tools(&folder, &["."]).report();

@@ -52,7 +52,8 @@ pub fn places(finding: &Value) -> Vec<String> {
 
 /// The id of each install, with `!` before one that was not checked.
 pub fn installs(report: &Value) -> Vec<String> {
-    let describe = |it: &Value| format!("{}{}", if it["checked"] == true { "" } else { "!" }, it["id"].as_str().unwrap());
+    let describe =
+        |it: &Value| format!("{}{}", if it["checked"] == true { "" } else { "!" }, it["id"].as_str().unwrap());
     report["installs"].as_array().unwrap().iter().map(describe).collect()
 }
 

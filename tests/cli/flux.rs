@@ -17,12 +17,18 @@ fn kustomization(name: &str, more: &str) -> String {
 }
 
 fn release(name: &str, spec: &str) -> String {
-    format!("---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: {name}, namespace: default}}\nspec: {{{spec}}}\n")
+    format!(
+        "---\napiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {{name: {name}, namespace: default}}\nspec: {{{spec}}}\n"
+    )
 }
 
 fn remote_release(name: &str, repository: &ChartRepository, more: &str) -> String {
-    let chart = format!("chart: {{spec: {{chart: {name}, version: 1.0.0, sourceRef: {{kind: HelmRepository, name: {name}}}}}}}");
-    let source = format!("apiVersion: source.toolkit.fluxcd.io/v1\nkind: HelmRepository\nmetadata: {{name: {name}, namespace: default}}");
+    let chart = format!(
+        "chart: {{spec: {{chart: {name}, version: 1.0.0, sourceRef: {{kind: HelmRepository, name: {name}}}}}}}"
+    );
+    let source = format!(
+        "apiVersion: source.toolkit.fluxcd.io/v1\nkind: HelmRepository\nmetadata: {{name: {name}, namespace: default}}"
+    );
     format!("{}---\n{source}\nspec: {{url: '{}'}}\n", release(name, &format!("{chart}, {more}")), repository.url())
 }
 
@@ -43,12 +49,16 @@ fn a_kustomization_is_one_install_with_its_namespace_components_and_patches() {
     assert_eq!(places(report.assert_error("api-version", &["shop"])), ["extra/old.yaml:2"]);
 
     let patch = "patches: [{target: {name: old}, patch: '[{op: replace, path: /apiVersion, value: policy/v1}]'}]";
-    check_with_tools(&repository(&[kustomization("app", &format!("{spec}, {patch}"))], &files), &["."]).report().assert_clean();
+    check_with_tools(&repository(&[kustomization("app", &format!("{spec}, {patch}"))], &files), &["."])
+        .report()
+        .assert_clean();
 }
 
 #[test]
 fn variables_are_filled_and_an_open_one_is_unchecked() {
-    let budget = REMOVED.replace("policy/v1beta1", "${api:=policy/v1beta1}").replace("spec: {}", "spec:\n  minAvailable: ${least:=1}");
+    let budget = REMOVED
+        .replace("policy/v1beta1", "${api:=policy/v1beta1}")
+        .replace("spec: {}", "spec:\n  minAvailable: ${least:=1}");
     let run = |post_build: &str, more: &str| {
         let cluster = [kustomization("app", &format!("postBuild: {{{post_build}}}")), more.to_owned()];
         check(&repository(&cluster, &[("app/a.yaml", &budget)]), &["."]).report()
@@ -66,10 +76,14 @@ fn variables_are_filled_and_an_open_one_is_unchecked() {
 fn a_field_with_no_value_is_unchecked_and_its_neighbour_is_still_judged() {
     let service = "apiVersion: v1\nkind: Service\nmetadata: {name: web, namespace: default}\nspec:\n  ports:\n  - port: ${port}\n";
     let run = |text: &str| {
-        check(&repository(&[kustomization("app", "postBuild: {substitute: {a: b}}")], &[("app/a.yaml", text)]), &["."]).report()
+        check(&repository(&[kustomization("app", "postBuild: {substitute: {a: b}}")], &[("app/a.yaml", text)]), &["."])
+            .report()
     };
     run(service).assert_clean().assert_unchecked("input", "not-modelled", &["variable port has no value"]);
-    assert_eq!(places(run(&format!("{service}  tipe: NodePort\n")).assert_error("schema", &["tipe"])), ["app/a.yaml:7"]);
+    assert_eq!(
+        places(run(&format!("{service}  tipe: NodePort\n")).assert_error("schema", &["tipe"])),
+        ["app/a.yaml:7"]
+    );
 }
 
 #[test]
@@ -77,7 +91,8 @@ fn a_path_that_is_not_here_is_unchecked() {
     let source = "---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n\
                   metadata: {name: vendor, namespace: flux-system}\nspec: {url: 'https://example.com/vendor/tool'}\n";
     let foreign = kustomization("deploy", "").replace("name: flux-system}", "name: vendor}");
-    let files = [("deploy/a.yaml", VALID), (".git/config", "[remote \"origin\"]\n\turl = git@example.com:us/fleet.git\n")];
+    let files =
+        [("deploy/a.yaml", VALID), (".git/config", "[remote \"origin\"]\n\turl = git@example.com:us/fleet.git\n")];
     let report = check(&repository(&[kustomization("gone", ""), foreign, source.to_owned()], &files), &["."]).report();
     report.assert_clean().assert_unchecked("input", "not-modelled", &["./gone is not in this checkout"]);
     report.assert_unchecked("input", "not-modelled", &["another repository", "deploy"]);
@@ -87,7 +102,10 @@ fn a_path_that_is_not_here_is_unchecked() {
 fn the_folder_that_bootstrap_writes_is_checked_once() {
     let folder = repository(&[kustomization("flux", ""), kustomization("app", "")], &[("app/a.yaml", VALID)]);
     let report = check(&folder, &["."]).report();
-    assert_eq!(installs(&report.assert_clean().json), ["Kustomization/flux-system/flux", "Kustomization/flux-system/app"]);
+    assert_eq!(
+        installs(&report.assert_clean().json),
+        ["Kustomization/flux-system/flux", "Kustomization/flux-system/app"]
+    );
 }
 
 #[test]
@@ -102,7 +120,9 @@ fn a_file_that_is_no_manifest_fails_the_build_unless_sourceignore_hides_it() {
 #[ignore = "needs the lab"]
 fn a_namespaced_object_needs_a_namespace() {
     let homeless = VALID.replace(", namespace: default", "");
-    let run = |spec| check_with_tools(&repository(&[kustomization("app", spec)], &[("app/a.yaml", &homeless)]), &["."]).report();
+    let run = |spec| {
+        check_with_tools(&repository(&[kustomization("app", spec)], &[("app/a.yaml", &homeless)]), &["."]).report()
+    };
     assert_eq!(places(run("").assert_error("input", &["no namespace"])), ["app/a.yaml:3"]);
     run("targetNamespace: shop").assert_clean();
 }
@@ -155,12 +175,16 @@ fn a_release_and_a_resource_of_its_crd_cannot_share_a_kustomization() {
         check_with_tools(&folder, &[".", "--fetch-charts"]).report()
     };
     let report = run(&[kustomization("infra", "")], "infra/widget.yaml");
-    assert_eq!(places(report.assert_error("kind", &["Widget", "HelmRelease/default/operator"])), ["infra/widget.yaml:2"]);
+    assert_eq!(
+        places(report.assert_error("kind", &["Widget", "HelmRelease/default/operator"])),
+        ["infra/widget.yaml:2"]
+    );
     // With no order at all, a retry mends it.
     for order in ["dependsOn: [{name: infra}]", ""] {
         run(&[kustomization("infra", ""), kustomization("app", order)], "app/widget.yaml").assert_clean();
     }
-    run(&[kustomization("infra", "dependsOn: [{name: app}]"), kustomization("app", "")], "app/widget.yaml").assert_error("kind", &["waits for"]);
+    run(&[kustomization("infra", "dependsOn: [{name: app}]"), kustomization("app", "")], "app/widget.yaml")
+        .assert_error("kind", &["waits for"]);
 }
 
 #[test]
@@ -179,13 +203,21 @@ fn a_release_that_is_not_retried_should_wait_for_its_crds() {
 #[test]
 fn a_cycle_or_a_dependency_that_does_not_exist_is_an_error() {
     let run = |of_a: &str, of_b: &str, path: &str| {
-        let cluster = [("a", of_a), ("b", of_b)].map(|(name, needs)| kustomization(name, &format!("dependsOn: [{needs}]")));
+        let cluster =
+            [("a", of_a), ("b", of_b)].map(|(name, needs)| kustomization(name, &format!("dependsOn: [{needs}]")));
         check(&repository(&cluster, &[("a/a.yaml", VALID), ("b/b.yaml", WIDGET)]), &[path]).report()
     };
     run("{name: b}", "", ".").assert_clean();
-    assert_eq!(places(run("{name: b}", "{name: a}", ".").assert_error("reference", &["cycle"])), ["flux/sync.yaml:5", "flux/sync.yaml:10"]);
+    assert_eq!(
+        places(run("{name: b}", "{name: a}", ".").assert_error("reference", &["cycle"])),
+        ["flux/sync.yaml:5", "flux/sync.yaml:10"]
+    );
     assert_eq!(places(run("", "{name: c}", ".").assert_error("reference", &["flux-system/c"])), ["flux/sync.yaml:10"]);
-    run("", "{name: c}", "flux/sync.yaml").assert_clean().assert_unchecked("reference", "not-modelled", &["flux-system/c"]);
+    run("", "{name: c}", "flux/sync.yaml").assert_clean().assert_unchecked(
+        "reference",
+        "not-modelled",
+        &["flux-system/c"],
+    );
 }
 
 #[test]
@@ -194,7 +226,8 @@ fn on_a_cluster_an_absence_counts_only_if_everything_before_it_was_rendered() {
     let (lab, charts) = (Lab::take(), ChartRepository::serving(&[("operator", WIDGET_CRD), ("other", VALID)]));
     let run = |chart: &str, args: &[&str]| {
         let cluster = [kustomization("infra", "wait: true"), kustomization("app", "dependsOn: [{name: infra}]")];
-        let folder = repository(&cluster, &[("infra/a.yaml", &remote_release(chart, &charts, "")), ("app/w.yaml", WIDGET)]);
+        let folder =
+            repository(&cluster, &[("infra/a.yaml", &remote_release(chart, &charts, "")), ("app/w.yaml", WIDGET)]);
         folder.write(".precheck.yaml", "assume-present: [{api-group: '*.toolkit.fluxcd.io'}]");
         precheck(&["check", "."]).args(args).dir(folder.root()).on(&lab).tool(Tool::Kustomize).report()
     };
@@ -210,10 +243,16 @@ fn clusters_are_checked_apart_each_against_its_own_version() {
         ("clusters/production/sync.yaml", &kustomization("app", "")),
         ("app/old.yaml", REMOVED),
         ("infra/a.yaml", VALID),
-        (".precheck.yaml", "installs:\n- {path: clusters/staging, kube-version: 1.34}\n- {path: clusters/production, kube-version: 1.20}\n"),
+        (
+            ".precheck.yaml",
+            "installs:\n- {path: clusters/staging, kube-version: 1.34}\n- {path: clusters/production, kube-version: 1.20}\n",
+        ),
     ]);
     let report = precheck(&["check", "."]).dir(folder.root()).report();
-    assert_eq!(report.assert_error("api-version", &[])["installs"], serde_json::json!(["clusters/staging:Kustomization/flux-system/app"]));
+    assert_eq!(
+        report.assert_error("api-version", &[])["installs"],
+        serde_json::json!(["clusters/staging:Kustomization/flux-system/app"])
+    );
     assert_eq!(installs(&report.json).iter().filter(|id| !id.starts_with('!')).count(), 5, "{report}");
 
     folder.write("app/old.yaml", VALID);

@@ -14,7 +14,8 @@ spec:
     metadata: {labels: {app: web}}
     spec: {containers: [{name: main, image: 'lab.invalid/busybox:1'}]}
 ";
-const COMPONENT: &str = "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\npatches: [{path: patch.yaml}]\n";
+const COMPONENT: &str =
+    "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\npatches: [{path: patch.yaml}]\n";
 
 /// A chart, a base with two overlays, plain files, and what else a repository holds.
 fn repository() -> Folder {
@@ -75,7 +76,8 @@ fn without_the_tools_the_rest_is_still_checked() {
 
 #[test]
 fn a_named_path_is_read_although_git_ignores_it() {
-    let folder = Folder::with(&[(".git/config", ""), (".gitignore", "build/*\n*.local.yaml\n"), ("build/old.yaml", REMOVED)]);
+    let folder =
+        Folder::with(&[(".git/config", ""), (".gitignore", "build/*\n*.local.yaml\n"), ("build/old.yaml", REMOVED)]);
     folder.write("app/old.local.yaml", REMOVED);
     folder.write("app/settings.yaml", VALID);
     for path in [".", "app"] {
@@ -124,8 +126,16 @@ fn a_kustomization_that_does_not_build_names_the_line() {
         ("remote/kustomization.yaml", "resources: ['https://example.invalid/base']\n"),
     ]);
     let report = check_with_tools(&folder, &["."]).report();
-    assert_eq!(report.errors().into_iter().flat_map(places).collect::<Vec<_>>(), ["broken/a.yaml:4", "lacking/kustomization.yaml:2"]);
-    assert!(report.errors()[1]["message"].as_str().unwrap().ends_with("build: lacking/gone.yaml: no such file or directory"));
+    assert_eq!(
+        report.errors().into_iter().flat_map(places).collect::<Vec<_>>(),
+        ["broken/a.yaml:4", "lacking/kustomization.yaml:2"]
+    );
+    assert!(
+        report.errors()[1]["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("build: lacking/gone.yaml: no such file or directory")
+    );
     report.assert_unchecked("input", "not-requested", &["remote/kustomization.yaml", "--fetch-charts"]);
 }
 
@@ -141,6 +151,9 @@ fn kubectl_builds_where_there_is_no_kustomize() {
 fn a_chart_that_nobody_named_may_want_values() {
     let folder = Folder::new();
     folder.chart("app", &format!("{VALID}data: {{host: {{{{ required \"set host\" .Values.host }}}}}}\n"));
-    check_with_tools(&folder, &["."]).report().assert_no_errors().assert_warning("input", &["set host", ".precheck.yaml"]);
+    check_with_tools(&folder, &["."])
+        .report()
+        .assert_no_errors()
+        .assert_warning("input", &["set host", ".precheck.yaml"]);
     check_with_tools(&folder, &["app"]).report().assert_error("input", &["set host"]);
 }

@@ -74,7 +74,8 @@ fn the_installer_is_guessed_from_the_input() {
 
 #[test]
 fn crds_and_earlier_installs_give_their_schemas() {
-    let folder = Folder::with(&[("crd.yaml", WIDGET_CRD), ("widget.yaml", &format!("{WIDGET}spec: {{size: large}}\n"))]);
+    let folder =
+        Folder::with(&[("crd.yaml", WIDGET_CRD), ("widget.yaml", &format!("{WIDGET}spec: {{size: large}}\n"))]);
     check(&folder, &["widget.yaml"]).report().assert_clean();
     for flag in ["--crds", "--after"] {
         let report = check(&folder, &["widget.yaml", flag, "crd.yaml"]).report();
@@ -84,7 +85,8 @@ fn crds_and_earlier_installs_give_their_schemas() {
 
 #[test]
 fn an_encrypted_secret_is_unchecked_and_not_invalid() {
-    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\ndata:\n  password: ENC[AES256_GCM,data:x]\nsops: {}\n";
+    let secret =
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\ndata:\n  password: ENC[AES256_GCM,data:x]\nsops: {}\n";
     let report = check(&Folder::new(), &["-"]).stdin(secret).report();
     report.assert_clean().assert_unchecked("input", "not-requested", &["SOPS", "db"]);
 }
