@@ -8,6 +8,7 @@ use crate::json::Json;
 use crate::model::fault::{Fault, Flaw};
 use crate::model::pattern;
 
+const SECRET_FIELD: &str = r"(?i)^(string|binary)?data|(password|passphrase|secret|token|key|credentials?)$";
 const MAX_QUOTED_LENGTH: usize = 100;
 /// Shorter values, such as `true`, would blank out ordinary words.
 const MIN_SECRET_LENGTH: usize = 5;
@@ -66,7 +67,7 @@ fn of_cause(cause: &Value) -> Option<Fault> {
     if !cause["reason"].text().starts_with("Field") || message.contains("some validation rules were not checked") {
         return None;
     }
-    let holds_secrets = ["data", "stringData", "binaryData"].iter().any(|secret| field.starts_with(secret));
+    let holds_secrets = pattern::compile(SECRET_FIELD).is_none_or(|regex| regex.is_match(field));
     let quoted = captures(r"(?s)^(\w+ value): (.*)", message).pop();
     let message = match quoted.map(|[verdict, rest]| (verdict, rest.split_at(value_length(rest)))) {
         Some((verdict, (value, problem)))

@@ -52,9 +52,10 @@ pub struct Refusal {
     pub faults: Vec<Fault>,
 }
 
-const IMMUTABLE: &str = "(?i)immutable|updates to statefulset spec|may not change once set|cannot change roleRef|\
-    may not be changed in an update|pod updates may not change|can ?not be less than (previous value|status.capacity)|\
-    updates to \\w+ are forbidden|only dynamically provisioned pvc can be resized";
+const IMMUTABLE: &str = "(?i) (is|are) immutable|updates to statefulset spec|may not change once set|\
+    cannot change roleRef|may not be changed in an update|pod updates may not change|\
+    can ?not be less than (previous value|status.capacity)|updates to \\w+ are forbidden|\
+    only dynamically provisioned pvc can be resized";
 const LIMIT_RANGE: &str =
     r"(minimum|maximum) \S+ usage per (Container|Pod|PersistentVolumeClaim)|max limit to request ratio per";
 

@@ -70,6 +70,9 @@ fn a_quoted_patch_or_struct_is_left_out() {
         (Reason::Immutable, "spec.template: Invalid value: field is immutable")
     );
 
+    let password = invalid("spec.adminPassword", r#"Invalid value: "hunter2": too short"#, &Value::Null);
+    assert_eq!(password.faults[0].problem, "Invalid value: too short");
+
     let name = invalid("spec.ports[0].name", r#"Invalid value: "a: b": must be short (e.g. 'a')"#, &Value::Null);
     assert_eq!(name.faults[0].problem, r#"Invalid value: "a: b": must be short"#);
 }

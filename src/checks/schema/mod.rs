@@ -21,6 +21,8 @@ use crate::plan::{Plan, Served, Step, Workload};
 pub const CHECK: Check =
     Check { id: CheckId::Schema, summary: "Every object is valid", manual: include_str!("../schema.md"), run };
 
+const STRICT_FIELDS_SINCE: u32 = 25;
+
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let steps = plan.steps.iter().filter(|step| step.is_from_input() && step.served != Served::No);
     let trials: Vec<_> = steps.map(|step| (step, dry_run::of_step(plan, facts, step))).collect();
@@ -63,9 +65,21 @@ impl Judge<'_> {
             Ok(Trial { verdict: Verdict::Refused(_), .. }) | Err(_) => {
                 return self.judge_locally(trial.err(), findings);
             }
-            Ok(trial) => dropped_fields(trial.warnings),
+            Ok(trial) => {
+                findings.unchecked.extend(self.lenient_server());
+                dropped_fields(trial.warnings)
+            }
         };
         self.report(faults, None, findings);
+    }
+
+    /// An older server drops unknown fields in silence, and leaves it to the installer to refuse them.
+    fn lenient_server(&self) -> Option<Unchecked> {
+        let minor = self.facts.version().ok()?.minor()?;
+        let message = format!("a server older than 1.{STRICT_FIELDS_SINCE} does not name unknown fields in a dry run");
+        let fix = "Check the manifests with --kube-version as well.";
+        (minor < STRICT_FIELDS_SINCE && self.method != Method::ServerSide)
+            .then(|| Unchecked::new(CheckId::Schema, facts::Reason::NotModelled, message, fix))
     }
 
     /// The server stops at the first value that it cannot decode, and does not say in which item of a list it is.

@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use crate::checks::CheckId;
 use crate::cluster::built_in::schema_document;
+use crate::dry_run::fake;
+use crate::facts::ServerVersion;
 use crate::install::Installer;
 use crate::testing::{Outcome, Scenario};
 
@@ -95,4 +97,11 @@ fn apply_needs_a_name() {
 #[test]
 fn a_missing_schema_is_unchecked() {
     Scenario::new(TYPO).run(&[CheckId::Schema]).assert_unchecked(&["schemas of v1"]);
+}
+
+#[test]
+fn an_old_server_cannot_vouch_for_the_fields() {
+    let mut scenario = Scenario::new(TYPO);
+    scenario.store.version = Some(ServerVersion("v1.24.3".to_owned()));
+    fake::run(scenario, |_| None).of(CheckId::Schema).assert_unchecked(&["older than 1.25"]);
 }
