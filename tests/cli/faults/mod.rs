@@ -83,8 +83,13 @@ fn check_through(proxy: &Proxy, manifests: &str, flags: &[&str]) -> Output {
     check_with(&Folder::new(), &proxy.url(), json!({})).args(flags).stdin(manifests).output()
 }
 
-fn causes(report: &Report) -> BTreeSet<&str> {
-    report.errors().iter().map(|error| error["fingerprint"].as_str().unwrap()).collect()
+/// Not the fingerprint: where the server gives no verdict, the same fault is found locally and in other words.
+fn cause(error: &Value) -> String {
+    format!("{} of {} {}", error["check"], error["objects"][0]["kind"], error["objects"][0]["name"])
+}
+
+fn causes(report: &Report) -> BTreeSet<String> {
+    report.errors().into_iter().map(cause).collect()
 }
 
 /// What is wrong with the answer of a run under a fault, if anything.
@@ -93,7 +98,7 @@ fn lie(output: Output, truth: &Report) -> Option<String> {
         return None;
     }
     let report = Report::of(output);
-    let is_false = |error: &&Value| !causes(truth).contains(error["fingerprint"].as_str().unwrap());
+    let is_false = |error: &&Value| !causes(truth).contains(&cause(error));
     if let Some(error) = report.errors().into_iter().find(is_false) {
         return Some(format!("a false error: {}", error["message"]));
     }
