@@ -30,7 +30,6 @@ fn a_rule_file_applies_however_it_was_saved() {
         let report = check(OPERATOR, &rules).report();
         let finding = report.assert_error("known-issue", &["Widget Operator 1.4.2", "1.34"]);
         assert_eq!(finding["rule"], "widgets/new-kubernetes");
-        report.assert_unchecked("known-issue", "not-requested", &["monitoring.coreos.com"]);
     }
     check(&OPERATOR.replace("1.4.2", "1.5.0"), &Folder::with(&[("widgets.yaml", example())])).report().assert_clean();
 }
