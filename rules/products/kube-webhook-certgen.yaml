@@ -5,7 +5,7 @@ recognize:
 rules:
   - id: secret
     summary: Its `create` Job makes the Secret that a webhook's pod mounts, as in the ingress-nginx chart.
-    sources: ['https://github.com/kubernetes/ingress-nginx/tree/controller-v1.15.1/images/kube-webhook-certgen']
+    sources: ['https://github.com/kubernetes/ingress-nginx/tree/controller-v1.15.1/charts/ingress-nginx']
     when: ["'create' in container.?args.orValue([])"]
     provides:
       objects:

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::kind::absence;
 use super::{Check, CheckId};
-use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::facts::{Facts, Known, Reason};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
 use crate::json::Json;
 use crate::object::Kind;
@@ -11,7 +11,7 @@ use crate::rules::apis;
 use crate::rules::application::{Application, applications};
 use crate::rules::format::{KnownIssue, Need, ObjectName};
 use crate::rules::planning::implied_workload;
-use crate::rules::scope::will_serve;
+use crate::rules::scope::{API_SERVICE, trust_absence, will_serve};
 use crate::text;
 
 const ID: CheckId = CheckId::KnownIssue;
@@ -131,10 +131,7 @@ fn lacking_object(application: &Application, object: &ObjectName) -> Known<Optio
     {
         return Ok(None);
     }
-    if let Some(earlier) = scope.plan.opaque_predecessor() {
-        let message = format!("{} may create objects that {} needs", earlier.id, scope.product.name);
-        return Err(Unknown::new(Reason::NotModelled, message, format!("Make {} readable.", earlier.id)));
-    }
+    trust_absence(scope.plan)?;
     let within = namespace.map(|namespace| format!(" in namespace {namespace}")).unwrap_or_default();
     Ok(Some(Lack::Absent(format!("{kind} {name}{within}"))))
 }
@@ -142,8 +139,9 @@ fn lacking_object(application: &Application, object: &ObjectName) -> Known<Optio
 /// Many operators ask for rights to optional APIs, so this is a lead for a crash and never more.
 fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let Ok(discovery) = facts.discovery() else { return };
-    let defined: BTreeSet<&str> =
-        plan.finished(facts).sent(&Kind::CRD).map(|crd| crd.body["spec"]["group"].text()).collect();
+    let state = plan.finished(facts);
+    let definitions = state.sent(&Kind::CRD).chain(state.sent(&API_SERVICE));
+    let defined: BTreeSet<&str> = definitions.map(|definition| definition.body["spec"]["group"].text()).collect();
     // A group with no dot is Kubernetes' own, such as the retired `extensions`.
     let is_unserved = |group: &&str| {
         group.contains('.')

@@ -17,6 +17,7 @@ use crate::object::Kind;
 use crate::plan::Plan;
 use crate::text;
 
+pub const API_SERVICE: Kind = Kind::fixed("apiregistration.k8s.io", "APIService");
 pub const BUILT_IN_NAMES: &[&str] = &["object", "spec", "container", "env", "flags", "product", "cluster", "nodes"];
 
 pub struct Scope<'a> {
@@ -155,17 +156,28 @@ pub fn will_serve(plan: &Plan, facts: &Facts, kind: &Kind) -> Known<bool> {
     let discovery = facts.discovery()?;
     if discovery.preferred(kind).is_some()
         || crds.any(|crd| Resource::defined_by(&crd.body).any(|resource| resource.is(kind)))
+        || plan.finished(facts).sent(&API_SERVICE).any(|service| service.body["spec"]["group"] == *kind.group)
         || plan.provider_of_group(&kind.group).is_some()
     {
         return Ok(true);
     }
+    trust_absence(plan)?;
     let message = format!("it is unknown whether {} is served", kind.group);
-    match plan.opaque_predecessor() {
-        Some(earlier) => Err(Unknown::new(Reason::NotModelled, message, format!("Make {} readable.", earlier.id))),
-        None if discovery.is_certain_of(&kind.group) => Ok(false),
-        None if discovery.built_in_only => Err(Unknown::new(Reason::NotRequested, message, "Run against the cluster.")),
-        None => Err(Unknown::new(Reason::Unreachable, message, "Repair its APIService: `kubectl get apiservices`.")),
+    match discovery.is_certain_of(&kind.group) {
+        true => Ok(false),
+        false if discovery.built_in_only => {
+            Err(Unknown::new(Reason::NotRequested, message, "Run against the cluster."))
+        }
+        false => Err(Unknown::new(Reason::Unreachable, message, "Repair its APIService: `kubectl get apiservices`.")),
     }
+}
+
+/// Nothing is surely absent after an install whose objects are unknown.
+pub fn trust_absence(plan: &Plan) -> Known<()> {
+    plan.opaque_predecessor().map_or(Ok(()), |earlier| {
+        let message = format!("{} comes first and was not rendered, so what it provides is unknown", earlier.id);
+        Err(Unknown::new(Reason::NotModelled, message, "Let it render, or name its manifests with --after."))
+    })
 }
 
 fn in_words(value: &Value) -> String {

@@ -138,6 +138,17 @@ fn the_largest_cluster_stays_within_the_limits_of_an_expression() {
 }
 
 #[test]
+fn rights_to_an_unserved_group_are_only_a_note() {
+    let role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a}, rules: [{apiGroups: [example.com]}]}";
+    let service = "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, spec: {group: example.com}}";
+    let notes =
+        |scenario: Scenario| Vec::from_iter(scenario.run(&[CheckId::KnownIssue]).0.found.iter().map(|it| it.severity));
+    assert_eq!(notes(Scenario::new(role)), [Severity::Info]);
+    assert_eq!(notes(Scenario::new(role).serving("example.com/v1 Widget")), []);
+    assert_eq!(notes(Scenario::new(&format!("{role}\n---\n{service}"))), []);
+}
+
+#[test]
 fn each_rule_has_a_case_with_a_look_alike_and_a_line_for_each_signature() {
     let (cases, catalog) = (cases(), Catalog::default());
     let ids: BTreeSet<String> = catalog.rules().map(|(product, rule)| product.id_of(rule)).collect();

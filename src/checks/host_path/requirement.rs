@@ -8,15 +8,12 @@ use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::finding::{Findings, Place, Unchecked};
 use crate::json::Json;
 use crate::model::host_path::{Demand, HostVolume, PathType, host_volumes, parent};
-use crate::model::landing::Landing;
-use crate::object::{Field, Kind};
+use crate::object::Field;
 use crate::plan::workloads::Controller;
 use crate::plan::{Plan, Workload};
 use crate::rules::application::{Application, Citation, applications};
 use crate::rules::distribution;
 use crate::rules::format::Need;
-
-const RUNTIME_CLASS: Kind = Kind::fixed("node.k8s.io", "RuntimeClass");
 
 pub struct Requirer<'a> {
     pub title: String,
@@ -163,8 +160,9 @@ impl<'a> Requirer<'a> {
     fn of(workload: &'a Workload, plan: &'a Plan, facts: &'a Facts<'a>) -> Known<Self> {
         let is_daemon_set = workload.controller == Controller::DaemonSet;
         let nodes = facts.nodes();
-        let class = plan.finished(facts).get(&RUNTIME_CLASS, None, workload.spec()["runtimeClassName"].text())?;
-        let landing = Landing::of_template(workload.spec(), is_daemon_set, class);
+        // Without its class's selector, nodes that the pod avoids would count.
+        workload.runtime_class(plan, facts)?;
+        let landing = workload.landing(plan, facts);
         let implied = workload.implied.as_ref();
         Ok(Self {
             title: match implied {

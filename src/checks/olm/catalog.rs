@@ -7,6 +7,8 @@ use crate::facts::{Known, Reason, Unknown};
 use crate::finding::{Finding, Severity};
 use crate::json::Json;
 use crate::model::olm::{self, CATALOG_SOURCE, OPERATOR_GROUP, PACKAGE_MANIFEST};
+use crate::object::Kind;
+use crate::rules::scope::trust_absence;
 use crate::text::{self, shell_word};
 
 /// The namespaces whose catalogs every namespace sees, upstream and on OpenShift. A flag of OLM can name another.
@@ -29,7 +31,8 @@ pub fn resolve<'a>(operator: &Operator<'a>) -> Known<Resolved<'a>> {
             return unseen(operator, namespace, fault)?.map_or_else(|| Err(undescribed()), |it| Ok(Err(it.into())));
         }
         let fix = "Create it, or set `source` and `sourceNamespace` to one of `kubectl get catalogsources -A`.";
-        return Ok(Err(operator.absence(fault("does not exist".to_owned()).fix(fix))?.into()));
+        trust_absence(operator.plan)?;
+        return Ok(Err(fault("does not exist".to_owned()).fix(fix).into()));
     };
     let unseen = unseen(operator, namespace, fault)?;
     if operator
@@ -72,6 +75,11 @@ fn unseen(operator: &Operator, namespace: &str, fault: impl Fn(String) -> Findin
     }
     let fix = format!("Put the catalog in namespace {own}, or in OLM's global catalog namespace.");
     if !GLOBAL_NAMESPACES.contains(&namespace) {
+        let usual = GLOBAL_NAMESPACES.iter().map(|name| operator.state.get(&Kind::NAMESPACE, None, name));
+        if let Some(global) = usual.flatten().flatten().next() {
+            let message = format!("is not seen from namespace {own}: only catalogs in {} are global", global.name());
+            return Ok(Some(fault(message).fix(fix)));
+        }
         let finding = fault(format!("is only seen from namespace {own} if {namespace} is OLM's global namespace"));
         return Ok(Some(Finding { severity: Severity::Warning, ..finding.fix(fix) }));
     }

@@ -6,6 +6,7 @@ use super::{ID, Operator, Verdict};
 use crate::finding::{Finding, Place};
 use crate::json::Json;
 use crate::model::olm::OPERATOR_GROUP;
+use crate::rules::scope::trust_absence;
 use crate::text::{self, shell_word};
 
 pub fn judge(operator: &Operator, bundle: &Value) -> Verdict {
@@ -17,7 +18,7 @@ pub fn judge(operator: &Operator, bundle: &Value) -> Verdict {
             let finding = fault(format!("namespace {namespace} has no OperatorGroup, so OLM installs nothing there"))
                 .fix("Add one OperatorGroup to that namespace. With no `spec.targetNamespaces` it covers all namespaces.")
                 .follows_from(format!("namespace/{namespace}"));
-            operator.absence(finding).map(Some)
+            trust_absence(operator.plan).map(|()| Some(finding))
         }
         [group] => Ok(unsupported_mode(operator, group, bundle)),
         ref several => {

@@ -7,7 +7,7 @@ mod tests;
 use serde_json::Value;
 
 use super::{Check, CheckId};
-use crate::facts::{Facts, Known, Reason, Unknown};
+use crate::facts::{Facts, Known};
 use crate::finding::{Finding, Findings, Place, Unchecked};
 use crate::json::Json;
 use crate::model::olm::{self, CSV, SUBSCRIPTION};
@@ -67,13 +67,6 @@ impl<'a> Operator<'a> {
 
     fn place(&self, key: &str) -> Place {
         Place::at(self.object, &Field::of(&["spec", key]))
-    }
-
-    /// An absence is only certain when every earlier install is known.
-    fn absence(&self, finding: Finding) -> Known<Finding> {
-        let Some(earlier) = self.plan.opaque_predecessor() else { return Ok(finding) };
-        let message = format!("{} may create what OLM needs", earlier.id);
-        Err(Unknown::new(Reason::NotModelled, message, format!("Make {} readable.", earlier.id)))
     }
 
     fn orphan(&self) -> Verdict {
