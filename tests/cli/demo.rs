@@ -4,7 +4,8 @@ use crate::harness::{assert_mentions, precheck};
 
 #[test]
 fn the_demo_shows_a_kind_a_host_file_and_a_sick_node_with_no_cluster() {
-    let report = precheck(&["check", "testdata/demo/manifests", "--snapshot", "testdata/demo/cluster.snapshot"]).report();
+    let report =
+        precheck(&["check", "testdata/demo/manifests", "--snapshot", "testdata/demo/cluster.snapshot"]).report();
 
     let [kind, host_file, node] = report.errors()[..] else { panic!("expected three errors: {report}") };
     assert_eq!([&kind["check"], &host_file["check"], &node["check"]], ["kind", "host-path", "accelerator"]);

@@ -10,6 +10,7 @@ mod argo_cd;
 mod charts;
 mod config;
 mod connection;
+mod demo;
 mod diagnose;
 mod faults;
 mod fixtures;
