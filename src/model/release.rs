@@ -96,16 +96,23 @@ pub fn was_applied_server_side(record: &Value) -> bool {
     record[SUMMARY_KEY]["isServerSide"].is_true()
 }
 
+/// Cuts each outline down to the object's type and name, which is all that a snapshot keeps.
+pub fn keep_only_names(record: &mut Value) {
+    let objects = record.get_mut(SUMMARY_KEY).and_then(|summary| summary.get_mut("objects")?.as_array_mut());
+    objects.into_iter().flatten().for_each(|object| *object = type_and_name(object));
+}
+
+fn type_and_name(object: &Value) -> Value {
+    let metadata = json!({"name": object.name(), "namespace": object.namespace()});
+    json!({"apiVersion": object.api_version(), "kind": object.kind(), "metadata": metadata})
+}
+
 fn outlines(document: &Value) -> Vec<Value> {
     let is_list = document.kind().ends_with("List") && document["items"].is_array();
     let objects = if is_list { document["items"].items() } else { std::slice::from_ref(document) };
     let outline = |object: &Value| {
         let mut outline = if Kind::CRD.matches(object) { json!({}) } else { without_leaves(object, false) };
-        let metadata = json!({"name": object.name(), "namespace": object.namespace()});
-        json_patch::merge(
-            &mut outline,
-            &json!({"apiVersion": object.api_version(), "kind": object.kind(), "metadata": metadata}),
-        );
+        json_patch::merge(&mut outline, &type_and_name(object));
         outline
     };
     objects.iter().filter(|object| !object.kind().is_empty()).map(outline).collect()
@@ -178,6 +185,9 @@ pub mod tests {
         let mut secret = record(1, &payload);
         attach_summary(&mut secret);
         assert!(!secret[SUMMARY_KEY].to_string().contains("hunter2"));
+        assert!(secret[SUMMARY_KEY].to_string().contains("password"));
+        keep_only_names(&mut secret);
+        assert!(!secret[SUMMARY_KEY].to_string().contains("password"));
         let release = StoredRelease::of(&secret).unwrap();
         assert_eq!(release.failure.as_deref(), Some(r#"cannot patch "db": patch: Invalid value: bad"#));
         assert_eq!(

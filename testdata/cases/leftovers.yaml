@@ -36,3 +36,8 @@
   outcome: works
   cluster: [*first]
   install: [*first]
+
+- name: crd-in-both-folders-of-a-chart
+  outcome: fails
+  mentions: [widgets.example.com]
+  chart: {crds: [{crd: Widget.example.com}], templates: [{crd: Widget.example.com}]}

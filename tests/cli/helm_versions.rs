@@ -20,12 +20,23 @@ struct Release<'a> {
     namespace: String,
     folder: Folder,
     is_limited: bool,
+    flags: &'a [&'a str],
 }
 
 impl<'a> Release<'a> {
     /// One for Helm 3, then one for Helm 4.
     fn both(lab: &'a Lab) -> [Self; 2] {
-        Tool::HELMS.map(|helm| Self { lab, helm, namespace: lab.namespace(), folder: Folder::new(), is_limited: false })
+        Tool::HELMS.map(|helm| Self::new(lab, helm))
+    }
+
+    fn new(lab: &'a Lab, helm: Tool) -> Self {
+        let release = Self::without_namespace(lab, helm);
+        lab.kubectl(&["create", "namespace", &release.namespace]).succeeds();
+        release
+    }
+
+    fn without_namespace(lab: &'a Lab, helm: Tool) -> Self {
+        Self { lab, helm, namespace: lab.unique_name(), folder: Folder::new(), is_limited: false, flags: &[] }
     }
 
     /// From now on it is installed by a user with these verbs on ConfigMaps.
@@ -39,7 +50,7 @@ impl<'a> Release<'a> {
     }
 
     fn connect(&self, run: Run) -> Run {
-        let run = run.args(&["-n", &self.namespace]).tool(self.helm);
+        let run = run.args(&["-n", &self.namespace]).args(self.flags).tool(self.helm);
         if self.is_limited { run.on_as_limited(self.lab) } else { run.on(self.lab) }
     }
 
@@ -79,6 +90,18 @@ fn only_helm_3_trips_over_an_object_twice_or_a_leftover_hook() {
 
 #[test]
 #[ignore = "needs the lab"]
+fn only_helm_3_cannot_create_the_namespace_both_by_flag_and_by_template() {
+    let lab = Lab::take();
+    let [three, four] = Tool::HELMS.map(|helm| {
+        let release = Release { flags: &["--create-namespace"], ..Release::without_namespace(&lab, helm) };
+        release.deploy(&format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: {}}}}}", release.namespace))
+    });
+    three.assert_error("conflict", &["--create-namespace"]);
+    four.assert_no_errors();
+}
+
+#[test]
+#[ignore = "needs the lab"]
 fn only_helm_4_minds_another_managers_field() {
     let lab = Lab::take();
     let [three, four] = Release::both(&lab).map(|release| {
@@ -95,7 +118,7 @@ fn only_helm_4_minds_another_managers_field() {
 #[ignore = "needs the lab"]
 fn helm_4_upgrades_a_release_of_helm_3_client_side() {
     let lab = Lab::take();
-    let [mut release, _] = Release::both(&lab);
+    let mut release = Release::new(&lab, Tool::Helm3);
     release.deploy(SETTINGS);
     lab.kubectl(&["patch", "configmap", "settings", "-n", &release.namespace, "-p", r#"{"data": {"level": "debug"}}"#])
         .succeeds();

@@ -3,6 +3,7 @@
 mod addresses;
 mod ownership;
 mod refused;
+mod repeats;
 #[cfg(test)]
 mod tests;
 
@@ -34,6 +35,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     findings.found.extend(existing.iter().filter_map(|&(step, live)| being_deleted(plan, step, live)));
     if plan.install.installer.is_helm() {
         ownership::check(plan, facts, &existing, findings);
+        findings.found.extend(repeats::faults(plan, facts, &existing));
     }
     let knows_services = addresses::check(plan, facts, findings);
     ask_the_server(plan, facts, knows_services, findings);

@@ -1,6 +1,6 @@
 //! Names that Helm needs to be free, or to belong to its release.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 
@@ -19,9 +19,6 @@ const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 pub fn check(plan: &Plan, facts: &Facts, existing: &[Existing], findings: &mut Findings) {
     if !plan.is_server_side(facts) {
         findings.found.extend(existing.iter().filter_map(|existing| leftover_hook(plan, existing)));
-        if !plan.is_upgrade && existing.iter().all(|(step, _)| step.phase != Phase::Main) {
-            findings.found.extend(repeated(plan));
-        }
     }
     let adopted: Vec<&Existing> = existing.iter().filter(|(step, _)| step.phase == Phase::Main).collect();
     if adopted.is_empty() || plan.install.options.take_ownership {
@@ -114,19 +111,4 @@ fn leftover_hook(plan: &Plan, &(step, live): &Existing) -> Option<Finding> {
             .fix(fix)
             .at(Place::of(&step.object)),
     )
-}
-
-/// A first install that adopts nothing creates each object, so the second of one name fails.
-fn repeated(plan: &Plan) -> Vec<Finding> {
-    let mut seen = HashMap::new();
-    let steps = plan.steps.iter().filter(|step| step.phase == Phase::Main && !step.object.name().is_empty());
-    let pairs = steps.filter_map(|step| Some((seen.insert(identity(&step.object.body), &step.object)?, &step.object)));
-    let report = pairs.map(|(first, second)| {
-        let message =
-            format!("the chart holds {} {} twice, and Helm cannot create the second", first.kind(), first.name());
-        Finding::new(ID, plan.installer_fault_severity(), cause("exists", &first.body), message)
-            .fix("Remove or rename one of them.")
-            .places([Place::of(second), Place::of(first)])
-    });
-    report.collect()
 }

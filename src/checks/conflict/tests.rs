@@ -83,3 +83,15 @@ fn a_port_outside_the_default_range_is_a_doubt_until_the_cluster_uses_one() {
         .run(&[ID])
         .assert_clean();
 }
+
+#[test]
+fn helm_3_cannot_create_what_a_lasting_hook_has_created() {
+    let run = |policy: &str| {
+        let annotations = format!("{{helm.sh/hook: pre-install, helm.sh/hook-delete-policy: {policy}}}");
+        let hook = SETTINGS.replace("settings", &format!("settings, annotations: {annotations}"));
+        let scenario = Scenario::new(&format!("{hook}\n---\n{SETTINGS}"));
+        scenario.with(|install| install.installer = Installer::Helm3).run(&[ID])
+    };
+    run("before-hook-creation").assert_error(&["twice"]);
+    run("hook-succeeded").assert_clean();
+}

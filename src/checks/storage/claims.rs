@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::ID;
+use crate::checks::conflict::deletion_cause;
 use crate::checks::needs::{Needed, Needs, Presence, namespace_cause};
 use crate::finding::{Finding, Findings, Place, Severity};
 use crate::install::Installer;
@@ -32,6 +33,12 @@ impl Claim<'_> {
     pub fn title(&self) -> String {
         let user = self.users.first().map(|user| format!(" of {}", user.title())).unwrap_or_default();
         format!("claim {}{user}", self.object.name())
+    }
+
+    pub fn being_deleted(&self, needs: &Needs) -> Finding {
+        let message = format!("{} is being deleted, so no new pod can use it", self.title());
+        let fix = "Stop the pods that still use it, wait until it is gone, then create it again.";
+        self.at_stake(needs, Finding::error(ID, deletion_cause(&self.object), message).fix(fix))
     }
 
     /// Places a fault of this claim, and lowers it to a warning where nothing waits for the claim.

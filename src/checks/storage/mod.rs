@@ -10,6 +10,7 @@ use super::{Check, CheckId};
 use crate::checks::needs::Needs;
 use crate::facts::Facts;
 use crate::finding::Findings;
+use crate::json::Json;
 use crate::plan::Plan;
 
 const ID: CheckId = CheckId::Storage;
@@ -22,7 +23,9 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let claims = claims::collect(&needs, findings);
     let mut waiting = Vec::new();
     for claim in &claims {
-        if claim.is_bound {
+        if claim.object.is_being_deleted() {
+            findings.add(claim.being_deleted(&needs));
+        } else if claim.is_bound {
             let fault = findings.known(ID, volumes::out_of_reach(&needs, claim)).flatten();
             findings.found.extend(fault);
         } else {

@@ -124,3 +124,9 @@ fn an_ephemeral_volume_is_a_claim_too() {
     let pod = format!("volumes: [{{name: scratch, ephemeral: {{volumeClaimTemplate: {{spec: {{{ONE_GI}}}}}}}}}]");
     Scenario::new(&deployment("web", &pod)).run(&[ID]).assert_error(&["scratch", "no default"]);
 }
+
+#[test]
+fn a_claim_that_is_being_deleted_serves_no_new_pod() {
+    let live = claim("files, deletionTimestamp: '2026-01-01T00:00:00Z'", ONE_GI);
+    Scenario::new(&deployment("web", USES_FILES)).cluster(&live).run(&[ID]).assert_error(&["being deleted"]);
+}

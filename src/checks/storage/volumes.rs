@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::ID;
 use super::claims::Claim;
 use super::provisioner::Waiting;
-use crate::checks::conflict::deletion_cause;
+
 use crate::checks::needs::Needs;
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Severity, Unchecked};
@@ -100,11 +100,6 @@ fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(&Verdict, &
 
 /// A claim that is bound already ties its pods to the volume's nodes.
 pub fn out_of_reach(needs: &Needs, claim: &Claim) -> Known<Option<Finding>> {
-    if claim.object.is_being_deleted() && !claim.users.is_empty() {
-        let message = format!("{} is being deleted, so no new pod can use it", claim.title());
-        let fix = "Stop the pods that still use it, wait until it is gone, then create it again.";
-        return Ok(Some(claim.at_stake(needs, Finding::error(ID, deletion_cause(&claim.object), message).fix(fix))));
-    }
     let name = claim.object["spec"]["volumeName"].text();
     let Some(volume) = needs.facts.get(&VOLUME, None, name)? else { return Ok(None) };
     let (Some(user), Some(affinity)) = (stranded_user(needs, claim, volume)?, affinity(volume)) else {

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::diagnose::redact_message;
 use crate::json::Json;
+use crate::model::release;
 use crate::object::Kind;
 use crate::rules::apis;
 use crate::rules::catalog::Catalog;
@@ -79,6 +80,7 @@ impl Scrubber<'_> {
     pub fn scrub(&self, mut object: Value) -> Value {
         let keeps_settings = apis::is_built_in(object.group()) || object.group().ends_with(OLM_GROUP);
         let holds_data = Kind::SECRET.matches(&object) || Kind::CONFIG_MAP.matches(&object);
+        release::keep_only_names(&mut object);
         if Kind::CRD.matches(&object) {
             // The recorded OpenAPI documents have the schemas.
             let versions = object.pointer_mut("/spec/versions").and_then(Value::as_array_mut).into_iter().flatten();

@@ -1,0 +1,53 @@
+//! Objects that one Helm install creates twice.
+
+use std::collections::HashMap;
+
+use super::{Existing, ID, cause};
+use crate::facts::Facts;
+use crate::finding::{Finding, Place};
+use crate::json::Json;
+use crate::plan::stored::identity;
+use crate::plan::{Phase, Plan, Step};
+
+pub fn faults(plan: &Plan, facts: &Facts, existing: &[Existing]) -> Vec<Finding> {
+    // Once Helm adopts anything, it looks before it creates.
+    let adopts = plan.is_upgrade || existing.iter().any(|(step, _)| step.phase == Phase::Main);
+    let creates_blindly = !adopts && !plan.is_server_side(facts);
+    let lasting = plan.steps.iter().filter(|step| step.phase <= Phase::Main && !step.is_deleted_on("hook-succeeded"));
+    let mut seen = HashMap::new();
+    let mut findings = Vec::new();
+    for second in lasting.filter(|step| !step.object.name().is_empty()) {
+        let Some(first) = seen.insert(identity(&second.object.body), second) else { continue };
+        let fails = match first.phase {
+            // Helm checks who owns its templates' objects after it has sent `crds/`, which it does not mark.
+            Phase::Crds => !plan.install.options.take_ownership && facts.counterpart(&*first.object) == Ok(None),
+            _ => creates_blindly,
+        };
+        if fails && second.phase == Phase::Main {
+            findings.push(report(plan, first, second));
+        }
+    }
+    findings
+}
+
+fn report(plan: &Plan, first: &Step, second: &Step) -> Finding {
+    let title = format!("{} {}", second.object.kind(), second.object.name());
+    let (message, fix) = match first.phase {
+        Phase::Namespace => (
+            format!("--create-namespace creates {title}, and Helm then cannot create the chart's"),
+            "Take the Namespace out of the chart.",
+        ),
+        Phase::Crds => (
+            format!("the chart holds {title} in crds/ and in templates/, and Helm refuses to adopt the first"),
+            "Keep it in one of the two folders, or install with --skip-crds.",
+        ),
+        _ => (
+            format!("the chart holds {title} twice, and Helm cannot create the second"),
+            "Remove or rename one of them.",
+        ),
+    };
+    let places = [second, first].into_iter().filter(|step| step.is_from_input()).map(|step| Place::of(&step.object));
+    Finding::new(ID, plan.installer_fault_severity(), cause("exists", &second.object.body), message)
+        .fix(fix)
+        .places(places)
+}
