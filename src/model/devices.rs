@@ -68,9 +68,13 @@ impl<'a> Device<'a> {
         taint::untolerated(self.body["taints"].items(), tolerations).next().is_some()
     }
 
+    pub fn allows_many_claims(&self) -> bool {
+        self.body["allowMultipleAllocations"].is_true()
+    }
+
     /// Whether a plain count overstates or understates what can be had of it.
     pub fn is_divisible(&self) -> bool {
-        self.body["allowMultipleAllocations"].is_true() || !self.body["consumesCounters"].items().is_empty()
+        self.allows_many_claims() || !self.body["consumesCounters"].items().is_empty()
     }
 
     /// Whether every CEL selector holds. One that fails on this device does not.
@@ -104,7 +108,7 @@ impl<'a> Device<'a> {
         };
         json!({
             "driver": self.driver,
-            "allowMultipleAllocations": self.body["allowMultipleAllocations"].is_true(),
+            "allowMultipleAllocations": self.allows_many_claims(),
             "attributes": by_domain(&self.body["attributes"], attribute),
             "capacity": by_domain(&self.body["capacity"], |amount| Typed::Quantity.of(amount["value"].text())),
         })

@@ -1,16 +1,20 @@
 //! Label selectors and node selectors, matched against `metadata.labels`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::json::Json;
+
+const MOST_VALUES_SHOWN: usize = 10;
 
 /// One `key operator values` expression.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Requirement {
     pub key: String,
     pub operator: String,
+    /// Sorted.
     pub values: Vec<String>,
 }
 
@@ -20,16 +24,17 @@ impl Requirement {
     }
 
     pub fn of(expression: &Value) -> Self {
+        let values: BTreeSet<&str> = expression["values"].texts().collect();
         Self {
             key: expression["key"].text().to_owned(),
             operator: expression["operator"].text().to_owned(),
-            values: expression["values"].texts().map(str::to_owned).collect(),
+            values: values.into_iter().map(str::to_owned).collect(),
         }
     }
 
     /// Whether the label's value, or its absence, meets the requirement.
     pub fn accepts(&self, value: Option<&str>) -> bool {
-        let is_listed = || value.is_some_and(|value| self.values.iter().any(|listed| listed == value));
+        let is_listed = || value.is_some_and(|value| self.values.binary_search_by_key(&value, String::as_str).is_ok());
         let order = || Some(value?.parse::<i64>().ok()?.cmp(&self.values.first()?.parse().ok()?));
         match self.operator.as_str() {
             "In" => is_listed(),
@@ -58,7 +63,11 @@ impl fmt::Display for Requirement {
             ("Lt", [value]) => write!(out, "{key}<{value}"),
             ("Exists", _) => write!(out, "{key}"),
             ("DoesNotExist", _) => write!(out, "!{key}"),
-            _ => write!(out, "{key} {} ({})", operator.to_lowercase(), values.join(",")),
+            (_, values) => {
+                let (shown, rest) = values.split_at(values.len().min(MOST_VALUES_SHOWN));
+                let more = if rest.is_empty() { "" } else { ",..." };
+                write!(out, "{key} {} ({}{more})", operator.to_lowercase(), shown.join(","))
+            }
         }
     }
 }
@@ -103,6 +112,13 @@ pub struct NodeSelectorTerm {
     pub name: Selector,
 }
 
+impl NodeSelectorTerm {
+    fn only_name(&self) -> Option<&str> {
+        let ([], [Requirement { operator, values, .. }]) = (&self.labels.0[..], &self.name.0[..]) else { return None };
+        values.first().filter(|_| operator == "In" && values.len() == 1).map(String::as_str)
+    }
+}
+
 impl NodeSelector {
     /// Reads `{nodeSelectorTerms: [...]}`; `None` if it is absent.
     pub fn of(selector: &Value) -> Option<Self> {
@@ -112,7 +128,14 @@ impl NodeSelector {
             .map(|term| NodeSelectorTerm { labels: all(&term["matchExpressions"]), name: all(&term["matchFields"]) })
             // Unlike an empty label selector, an empty term matches nothing.
             .filter(|term| !term.labels.0.is_empty() || !term.name.0.is_empty());
-        Some(Self(terms.collect()))
+        // A term can name only one node. Thousands of such terms become one, so that a match stays cheap.
+        let (named, mut terms): (Vec<_>, Vec<_>) = terms.partition(|term| term.only_name().is_some());
+        if !named.is_empty() {
+            let names: Vec<_> = named.iter().filter_map(NodeSelectorTerm::only_name).collect();
+            let field = Requirement::of(&json!({"key": "metadata.name", "operator": "In", "values": names}));
+            terms.push(NodeSelectorTerm { labels: Selector::default(), name: Selector(vec![field]) });
+        }
+        Some(Self(terms))
     }
 
     pub fn matches(&self, node: &Value) -> bool {
@@ -131,8 +154,6 @@ impl fmt::Display for NodeSelector {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

@@ -21,6 +21,7 @@ mod helm_versions;
 mod hosts;
 mod input;
 mod lab;
+mod nodes;
 mod offline;
 mod plugins;
 mod pod_security;

@@ -1,23 +1,21 @@
 //! DRA: turns each set of devices that a claim can take into one more resource of the nodes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use super::ID;
 use super::applicant::Applicant;
-use crate::facts::{Facts, Known, Reason, Unknown};
+use super::device_supply::{Reach, TRY_IT, inventory, select};
+use crate::facts::{Facts, Known, Reason};
 use crate::finding::{Findings, Place, Unchecked};
 use crate::json::Json;
-use crate::model::devices::{self, DEVICE_CLASS, Device, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE, RESOURCE_SLICE};
+use crate::model::devices::{self, DEVICE_CLASS, Device, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE};
 use crate::model::fit::{Demand, Host, Restriction};
-use crate::model::quantity::{Quantity, is_extended_resource};
+use crate::model::quantity::Quantity;
 use crate::model::selector::NodeSelector;
 use crate::plan::{Plan, Workload};
 use crate::rules::accelerators;
-
-const IMPLICIT_RESOURCE_PREFIX: &str = "deviceclass.resource.kubernetes.io/";
-const EXTENDED_RESOURCE_CLAIM: &str = "resource.kubernetes.io/extended-resource-claim";
 
 /// An entry of a pod's `resourceClaims`.
 struct Claim<'a> {
@@ -68,11 +66,6 @@ fn claims_of<'a>(plan: &'a Plan, facts: &'a Facts<'a>, workload: &'a Workload) -
     all.into_iter().collect()
 }
 
-fn inventory<'a>(facts: &Facts<'a>) -> Known<Vec<Device<'a>>> {
-    let (slices, claims) = (facts.list(&RESOURCE_SLICE, None), facts.list(&RESOURCE_CLAIM, None));
-    Ok(devices::inventory(slices?, claims?))
-}
-
 /// Adds what the applicants' claims ask for to their demands, and the devices to the hosts.
 pub fn add(
     plan: &Plan,
@@ -108,7 +101,7 @@ impl Allocator<'_> {
         let workload = applicant.workload;
         for claim in claims_of(self.plan, self.facts, workload)? {
             let Some(spec) = claim.spec else {
-                if self.plan.steps.iter().any(|step| !crate::rules::apis::is_built_in(step.object.group())) {
+                if super::has_custom_resources(self.plan) {
                     applicant
                         .doubts
                         .push(format!("a controller may make {} for a custom resource of this install", claim.title));
@@ -129,24 +122,25 @@ impl Allocator<'_> {
             let mut is_exact = spec["devices"]["constraints"].items().is_empty();
             for request in spec["devices"]["requests"].items() {
                 let (pool, count) = self.pool_for(request, applicant)?;
+                let first = &devices::alternatives(request)[0];
                 let devices = || self.pools[pool].devices.iter().map(|&at| &self.devices[at]);
-                let is_counted = !devices().any(|device| device.body["allowMultipleAllocations"].is_true());
-                is_exact &= devices().all(|it| it.node().is_some() && !it.is_divisible())
-                    && devices::alternatives(request).len() == 1;
+                let are_local = devices().all(|device| device.node().is_some());
+                is_exact &= are_local && !devices().any(Device::is_divisible) && request["firstAvailable"].is_null();
                 applicant.vendor =
                     applicant.vendor.or(devices().find_map(|it| accelerators::vendor_of_driver(it.driver)));
-                demand.restrictions.push(self.restriction(pool, request, count, claim.is_shared, hosts));
-                if claim.is_shared && devices().all(|device| device.node().is_some()) {
+                demand.restrictions.push(self.restriction(pool, first, count, claim.is_shared, hosts));
+                let is_exclusive = !first["adminAccess"].is_true() && !devices().any(Device::allows_many_claims);
+                if claim.is_shared && are_local {
                     demand.shared_claims.push(claim.name.to_owned());
-                } else if !claim.is_shared && is_counted && !devices::alternatives(request)[0]["adminAccess"].is_true()
-                {
-                    self.needs.push((index, pool, count.unwrap_or(1)));
+                } else if !claim.is_shared && is_exclusive {
+                    let count = count.unwrap_or_else(|| Reach::of(devices()).fewest_on_a_node());
+                    self.needs.push((index, pool, count));
                 }
             }
             if !is_exact {
-                let message = "devices were only counted: constraints between them, alternatives, partitions and sharing were not judged";
-                let fix = "Try the claim on a test cluster with the same devices.";
-                findings.skip(Unchecked::new(ID, Reason::NotModelled, message, fix).at(Place::of(&workload.object)));
+                let message =
+                    "devices were only counted, without their constraints, alternatives, partitions or sharing";
+                findings.skip(Unchecked::new(ID, Reason::NotModelled, message, TRY_IT).at(Place::of(&workload.object)));
             }
         }
         Ok(())
@@ -168,7 +162,7 @@ impl Allocator<'_> {
             }
             selected.extend(found);
         }
-        let count = |it: &Value| (it["allocationMode"] != "All").then(|| it["count"].as_i64().unwrap_or(1));
+        let count = |it: &Value| (it["allocationMode"] != "All").then(|| it["count"].as_i64().unwrap_or(1).max(1));
         let least = if alternatives.len() == 1 {
             count(&alternatives[0])
         } else {
@@ -206,7 +200,7 @@ impl Allocator<'_> {
         is_shared: bool,
         hosts: &[Host],
     ) -> Restriction {
-        let class = devices::alternatives(request)[0]["deviceClassName"].text();
+        let class = request["deviceClassName"].text();
         let reach = Reach::of(self.pools[pool].devices.iter().map(|&at| &self.devices[at]));
         let suffices = |host: &Host| {
             let (total, free) = reach.count(host, |device| device.holder.is_none());
@@ -251,85 +245,4 @@ fn sole_user<'a>(device: &Device<'a>) -> Option<(&'a str, &'a str)> {
     let claim = device.holder?;
     let [user] = claim["status"]["reservedFor"].items() else { return None };
     Some((claim.namespace()?, user["name"].text()))
-}
-
-fn select(devices: &[Device], class: &Value, request: &Value) -> Known<BTreeSet<usize>> {
-    let selectors: Vec<&str> = devices::selectors(&class["spec"]).chain(devices::selectors(request)).collect();
-    let mut selected = BTreeSet::new();
-    for (at, device) in devices.iter().enumerate().filter(|(_, it)| !it.is_tainted_for(request["tolerations"].items()))
-    {
-        let is_selected = device.is_selected_by(&selectors).map_err(|error| {
-            let message = format!("a device selector could not be evaluated: {error}");
-            Unknown::new(Reason::NotModelled, message, "Try the claim on a test cluster with the same devices.")
-        })?;
-        selected.extend(is_selected.then_some(at));
-    }
-    Ok(selected)
-}
-
-/// Devices by the node that has them; those under `None` may serve several.
-struct Reach<'d, 'a>(HashMap<Option<&'a str>, Vec<&'d Device<'a>>>);
-
-impl<'d, 'a> Reach<'d, 'a> {
-    fn of(devices: impl Iterator<Item = &'d Device<'a>>) -> Self {
-        let mut by_node: HashMap<_, Vec<_>> = HashMap::new();
-        devices.for_each(|device| by_node.entry(device.node()).or_default().push(device));
-        Self(by_node)
-    }
-
-    /// How many the host reaches, and how many of those are free.
-    fn count(&self, host: &Host, is_free: impl Fn(&Device<'a>) -> bool) -> (i64, i64) {
-        let by_node: &HashMap<Option<&str>, _> = &self.0;
-        let own = by_node.get(&Some(host.node.name())).into_iter().flatten();
-        let shared = by_node.get(&None).into_iter().flatten().filter(|device| device.is_shared_with(host.node));
-        own.chain(shared).fold((0, 0), |(total, free), device| (total + 1, free + i64::from(is_free(device))))
-    }
-}
-
-/// A DeviceClass can serve requests for an extended resource on nodes where no device plugin does.
-pub fn offer_as_extended_resources(
-    plan: &Plan,
-    facts: &Facts,
-    hosts: &mut [Host],
-    applicants: &mut [Applicant],
-    demands: &[Demand],
-) {
-    let requested = demands.iter().flat_map(|demand| demand.footprint.requests.iter().map(|(name, _)| name));
-    for name in requested
-        .filter(|it| is_extended_resource(it) || it.starts_with(IMPLICIT_RESOURCE_PREFIX))
-        .collect::<BTreeSet<_>>()
-    {
-        let serves = |class: &&Value| {
-            class["spec"]["extendedResourceName"] == name
-                || name.strip_prefix(IMPLICIT_RESOURCE_PREFIX) == Some(class.name())
-        };
-        let offered = plan.finished(facts).list(&DEVICE_CLASS, None).and_then(|classes| {
-            let Some(class) =
-                classes.into_iter().filter(serves).max_by_key(|it| it["metadata"]["creationTimestamp"].text())
-            else {
-                return Ok(());
-            };
-            let devices = inventory(facts)?;
-            let reach = Reach::of(select(&devices, class, &Value::Null)?.into_iter().map(|at| &devices[at]));
-            // A pod that got its device this way counts through its own request.
-            let is_free =
-                |device: &Device| device.holder.is_none_or(|claim| claim.annotation(EXTENDED_RESOURCE_CLAIM).is_some());
-            for host in hosts.iter_mut().filter(|host| host.allocatable.get(name).is_zero()) {
-                if let (total @ 1.., free) = reach.count(host, is_free) {
-                    host.allocatable.set(name, Quantity::whole(total));
-                    host.reserved.set(name, Quantity::whole(total - free));
-                }
-            }
-            Ok(())
-        });
-        if let Err(unknown) = offered
-            && hosts.iter().all(|host| host.allocatable.get(name).is_zero())
-        {
-            let askers =
-                applicants.iter_mut().zip(demands).filter(|(_, demand)| demand.footprint.requests.contains(name));
-            askers.for_each(|(applicant, _)| {
-                applicant.doubts.push(format!("a DRA driver may serve {name}: {}", unknown.message))
-            });
-        }
-    }
 }

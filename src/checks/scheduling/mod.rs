@@ -3,11 +3,12 @@
 mod applicant;
 mod autoscalers;
 mod claims;
+mod device_supply;
 mod node_pools;
 mod notes;
 mod occupants;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod upgrade;
 mod verdict;
 mod wording;
@@ -26,6 +27,7 @@ use crate::json::Json;
 use crate::model::fit::{Cluster, Demand, Host};
 use crate::object::Kind;
 use crate::plan::Plan;
+use crate::rules::apis;
 
 const ID: CheckId = CheckId::Scheduling;
 
@@ -51,7 +53,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     }
     let Some(nodes) = findings.known(ID, facts.nodes()).filter(|_| !facts.is_waiting()) else { return };
     let mut hosts: Vec<Host> = nodes.iter().map(Host::of).collect();
-    claims::offer_as_extended_resources(plan, facts, &mut hosts, &mut applicants, &demands);
+    device_supply::offer_as_extended_resources(plan, facts, &mut hosts, &mut applicants, &demands);
     for (applicant, demand) in applicants.iter_mut().zip(&mut demands) {
         applicant.adapt(demand, plan, &hosts, findings);
     }
@@ -86,4 +88,9 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         notes::other_deciders(&scene, &troubles, findings);
         wording::report(&scene, &troubles, findings);
     }
+}
+
+/// Their controllers may make things that no manifest shows.
+fn has_custom_resources(plan: &Plan) -> bool {
+    plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()))
 }

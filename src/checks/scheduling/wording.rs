@@ -7,12 +7,10 @@ use super::verdict::{Certainty, Trouble};
 use super::{ID, Scene};
 use crate::checks::CheckId;
 use crate::finding::{Finding, Findings, Place, Severity};
-use crate::json::Json;
 use crate::model::fit::{Constraint, Count, Shortfall};
-use crate::rules::apis;
 use crate::rules::scheduling::SCHEDULING;
 use crate::rules::signs::any_matches;
-use crate::text::{count, list_some};
+use crate::text::list_some;
 
 /// Troubles that one change would cure.
 struct Case<'a> {
@@ -77,8 +75,7 @@ fn doubts(scene: &Scene, trouble: &Trouble) -> Vec<String> {
             ));
         }
     }
-    let has_operators = plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()));
-    if shortfall.awaits_pods && (has_operators || !plan.earlier.is_empty()) {
+    if shortfall.awaits_pods && (super::has_custom_resources(plan) || !plan.earlier.is_empty()) {
         doubts.push("an operator or an earlier install may make the pods that the affinity selects".to_owned());
     }
     if scene.cluster.hosts.is_empty() {
@@ -141,7 +138,10 @@ impl Case<'_> {
                 format!("the rollout of {subject} stalls, with no node for a new pod while the old ones run")
             }
             Certainty::NoOrderWorks if is_single && matches!(scene.demands[*demand].count, Count::OnEach(_)) => {
-                format!("{subject} cannot run on {} of its {}", wanted - placed, count(*wanted, "node"))
+                match placed {
+                    0 => format!("{subject} can run on none of its nodes"),
+                    _ => format!("{subject} cannot run on {} of its {wanted} nodes", wanted - placed),
+                }
             }
             Certainty::NoOrderWorks if *placed > 0 && is_single => {
                 format!("the nodes take only {placed} of the {wanted} pods of {subject}")
