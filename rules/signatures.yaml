@@ -10,7 +10,7 @@
     - 'from current release manifest: .*?no matches for kind "{kind}" in version "{apiVersion}"'
     - 'current release manifest contains removed kubernetes api.*?no matches for kind "{kind}" in version "{apiVersion}"'
   source: https://github.com/helm/helm/blob/e9b85e4de/pkg/action/upgrade.go#L350
-  message: The stored manifest of the release[[ {release}]] holds {kind} {apiVersion}, which the cluster no longer serves
+  message: the stored manifest of the release[[ {release}]] holds {kind} {apiVersion}, which the cluster no longer serves
   fix: >-
     Helm reads the old manifest first, so a newer chart is not enough. Rewrite it with the mapkubeapis plugin,
     `helm mapkubeapis {release} -n {namespace}`, then upgrade to a chart that uses served versions.
@@ -28,16 +28,16 @@
     - 'no matches for (?P<apiVersion>[\w.-]+/v\w+), Resource=(?P<resource>\w*)'
     - '(?P<apiVersion>[\w.-]+/v\w+): the server could not find the requested resource'
   key: '{group} {apiVersion} {kind} {resource}'
-  message: The cluster does not serve[[ {kind}]][[ {resource}]][[ in {apiVersion}]][[ in {group}]]
+  message: the cluster does not serve[[ {kind}]][[ {resource}]][[ in {apiVersion}]][[ in {group}]]
   fix: Install what provides it first. `kubectl api-resources` lists what is served.
 
 - id: aggregated-api-down
   check: kind
   patterns:
     - 'unable to retrieve the complete list of server APIs: (?P<group>[\w.-]+)/(?P<version>\w+): (?:the server is currently unable to handle the request|stale GroupVersion discovery)'
-  source: https://github.com/kubernetes/client-go/blob/v0.34.3/discovery/discovery_client.go
+  source: https://github.com/kubernetes/client-go/blob/v0.34.3/discovery/discovery_client.go#L436
   key: '{group}'
-  message: The aggregated API {version}.{group} does not answer, so its kinds are not served and discovery is incomplete
+  message: the aggregated API {version}.{group} does not answer, so its kinds are not served and discovery is incomplete
   fix: >-
     Repair the Service behind it, or delete the APIService if it is left over:
     `kubectl get apiservice {version}.{group}` names the Service and the reason.
@@ -45,7 +45,7 @@
 - id: kube-version
   check: api-version
   patterns: ['chart requires kubeVersion: (?P<range>.+?) which is incompatible with Kubernetes {version}']
-  message: The chart requires Kubernetes {range}, and the cluster runs {version}
+  message: the chart requires Kubernetes {range}, and the cluster runs {version}
   fix: >-
     Use a chart version that supports {version}, or upgrade the cluster. If only a suffix such as -gke or -eks
     is in the way, the chart's `kubeVersion` must end in `-0`.
@@ -55,13 +55,13 @@
 - id: chart-dependency
   check: input
   patterns: ['found in Chart\.yaml, but missing in charts/ directory: {charts...}']
-  message: The chart's dependency {charts} is not in its charts/ folder
+  message: the chart's dependency {charts} is not in its charts/ folder
   fix: Run `helm dependency build` in the chart.
 
 - id: chart-values-schema
   check: input
   patterns: ["values don't meet the specifications of the schema\\(s\\) in the following chart\\(s\\):(?: {detail...})?"]
-  message: "The values break the chart's values.schema.json[[: {detail}]]"
+  message: "the values break the chart's values.schema.json[[: {detail}]]"
   fix: Correct the values. `helm show values CHART` shows what the chart expects.
 
 - id: chart-template
@@ -70,7 +70,7 @@
     - '(?:execution|parse) error at \((?P<template>[^)]+)\): {detail...}'
     - '(?P<template>[^\s"]+:\d+:\d+):? executing "[^"]+" at {detail...}'
     - 'YAML parse error on {template}: {detail...}'
-  message: 'The chart does not render: {template}: {detail}'
+  message: 'the chart does not render: {template}: {detail}'
   fix: Set the value that the template needs, or correct the template. `helm template --debug` repeats this without a cluster.
 
 - id: chart-not-found
@@ -80,7 +80,7 @@
     - "no '{chart}' chart with version matching '(?P<version>[^']*)' found"
     - 'Error: (?:INSTALLATION FAILED: )?repo {repository} not found'
     - 'failed to download "{chart}"'
-  source: https://github.com/helm/helm/blob/e9b85e4de/pkg/downloader/chart_downloader.go
+  source: https://github.com/helm/helm/blob/e9b85e4de/pkg/downloader/chart_downloader.go#L466
   message: Helm cannot find the chart[[ {chart}]][[ {version}]][[ {wanted}]][[ in repository {repository}]]
   fix: Add or refresh the repository (`helm repo add`, `helm repo update`). `helm search repo --versions` lists what it holds.
 
@@ -88,26 +88,26 @@
   check: input
   patterns: ['(?:error parsing {file}: )?error converting YAML to JSON: yaml: {detail...}']
   key: '{file}'
-  message: 'The input[[ {file}]] is not valid YAML: {detail}'
+  message: 'the input[[ {file}]] is not valid YAML: {detail}'
   fix: Correct the file. `kube-precheck check {file}` gives the line.
 
 - id: not-a-manifest
   check: input
   patterns: ['error validating data: \[?(?P<detail>(?:apiVersion|kind) not set(?:, kind not set)?)', "Object 'Kind' is missing"]
   key: '{file}'
-  message: 'A document[[ in {file}]] is not a Kubernetes object[[: {detail}]]'
+  message: 'a document[[ in {file}]] is not a Kubernetes object[[: {detail}]]'
   fix: Give it `apiVersion` and `kind`, or keep it out of the input, as with a values file.
 
 - id: namespace-mismatch
   check: input
   patterns: ['the namespace from the provided object "{own}" does not match the namespace "{given}"']
-  message: An object names namespace {own}, but kubectl was given namespace {given}
+  message: an object names namespace {own}, but kubectl was given namespace {given}
   fix: Leave out `-n`, or remove `metadata.namespace` from the object.
 
 - id: generate-name
   check: schema
   patterns: ['from {prefix}: cannot use generate name with apply']
-  message: The object with generateName {prefix} has no name, which `kubectl apply` needs
+  message: the object with generateName {prefix} has no name, which `kubectl apply` needs
   fix: Give it `metadata.name`, or use `kubectl create`.
 
 # Reaching the cluster
@@ -115,7 +115,7 @@
 - id: credentials-refused
   check: permission
   patterns: ['You must be logged in to the server', 'the server has asked for the client to provide credentials']
-  message: "The API server refused the installer's credentials: Unauthorized"
+  message: "the API server refused the installer's credentials: Unauthorized"
   fix: Log in again, or renew the token in the kubeconfig. `kubectl auth whoami` tests it.
 
 - id: cluster-unreachable
@@ -123,7 +123,7 @@
   patterns:
     - 'The connection to the server {server} was refused'
     - '(?:[Kk]ubernetes cluster unreachable|Unable to connect to the server|failed to download openapi): {detail...}'
-  message: 'The installer could not reach the cluster[[ at {server}]][[: {detail}]]'
+  message: 'the installer could not reach the cluster[[ at {server}]][[: {detail}]]'
   fix: Check which cluster it is aimed at with `kubectl config current-context` and `kubectl cluster-info`.
   hints:
     - when: '(?:localhost|127\.0\.0\.1|\[::1\]):8080'
@@ -137,7 +137,7 @@
   check: webhook
   patterns: ['failed calling (?:admission )?webhook "{webhook}"(?:: (?:failed to call webhook: )?{detail...})?']
   key: '{webhook}'
-  message: The API server cannot call admission webhook {webhook}, and refuses everything that it guards
+  message: the API server cannot call admission webhook {webhook}, and refuses everything that it guards
   fix: >-
     Bring the webhook's server up first. If its product is gone, delete its configuration:
     `kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations`.
@@ -157,17 +157,17 @@
 - id: conversion-webhook-down
   check: webhook
   patterns: ['conversion webhook for {apiVersion}, Kind={kind} failed: {detail...}']
-  source: https://github.com/kubernetes/apiextensions-apiserver/blob/v0.34.3/pkg/apiserver/conversion/webhook_converter.go
+  source: https://github.com/kubernetes/apiextensions-apiserver/blob/v0.34.3/pkg/apiserver/conversion/webhook_converter.go#L286
   key: '{kind}'
-  message: The conversion webhook of {kind} ({apiVersion}) fails, so those objects cannot be read or written
+  message: the conversion webhook of {kind} ({apiVersion}) fails, so those objects cannot be read or written
   fix: Bring up the operator that owns the CRD. The CRD's `spec.conversion` names its Service.
 
 - id: webhook-denied
   check: admission
   patterns: ['admission webhook "{webhook}" denied the request(?:: {detail...})?']
-  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/admission/plugin/webhook/errors/statuserror.go
+  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/admission/plugin/webhook/errors/statuserror.go#L29
   key: '{webhook}'
-  message: 'Admission webhook {webhook} denied [[{object}||the request]][[: {detail}]]'
+  message: 'admission webhook {webhook} denied [[{object}||the request]][[: {detail}]]'
   fix: Change the object as the webhook asks, or have its policy's owner make an exception.
 
 - id: policy-denied
@@ -182,7 +182,7 @@
   stage: create
   patterns: ['(?:violates|would violate) PodSecurity "(?P<level>\w+):[^"]*": {detail...}']
   key: '{level}'
-  message: 'The pods[[ of {object}]] break Pod Security level {level}[[ of namespace {namespace}]]: {detail}'
+  message: 'Pod Security level {level}[[ of namespace {namespace}]] rules out [[{object}||the pods]]: {detail}'
   fix: >-
     Change the pod template as listed. If the workload needs these rights, allow them:
     `kubectl label --overwrite namespace {namespace} pod-security.kubernetes.io/enforce=privileged`.
@@ -190,8 +190,8 @@
 - id: security-context-constraints
   check: pod-security
   patterns: ['unable to validate against any security context constraint(?:: {detail...})?']
-  source: https://github.com/openshift/apiserver-library-go/blob/master/pkg/securitycontextconstraints/sccadmission/admission.go
-  message: No SecurityContextConstraints (SCC) of OpenShift admits the pods[[ of {object}]]
+  source: https://github.com/openshift/apiserver-library-go/blob/a8019f39f/pkg/securitycontextconstraints/sccadmission/admission.go#L130
+  message: no SecurityContextConstraints (SCC) of OpenShift admits [[{object}||the pods]]
   fix: >-
     Remove the fixed `runAsUser`, `fsGroup` or host access from the pod template, or grant its service account an SCC:
     `oc adm policy add-scc-to-user SCC -z ACCOUNT -n {namespace}`.
@@ -215,14 +215,14 @@
 - id: quota-scope
   check: quota
   patterns: ['insufficient quota to match these scopes: {scopes...}']
-  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/admission/plugin/resourcequota/controller.go
-  message: The cluster admits such pods only in a namespace with a ResourceQuota for the scopes {scopes}
+  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/admission/plugin/resourcequota/controller.go#L591
+  message: the cluster admits such pods only in a namespace with a ResourceQuota for the scopes {scopes}
   fix: Create a ResourceQuota with that `scopeSelector` in the namespace, or use another `priorityClassName`.
 
 - id: limit-range
   check: quota
   patterns: ['(?P<detail>(?:maximum|minimum) \S+ usage per \w+ is \S+?(?:, but \w+ is [\w.]+|\. No \w+ is specified)|\S+ max limit to request ratio per \w+ is \S+, but provided ratio is [\d.]+)']
-  message: 'A LimitRange refuses [[{object}||the pods]]: {detail}'
+  message: 'a LimitRange refuses [[{object}||the pods]]: {detail}'
   fix: 'Set resources within the range, or change it: `kubectl describe limitrange -n {namespace}`.'
 
 - id: escalation
@@ -250,7 +250,7 @@
     - 'exists and cannot be imported into the current release: .*?key "meta\.helm\.sh/release-name" must equal "{release}": current value is "{owner}"'
     - 'exists and cannot be imported into the current release: .*?key "meta\.helm\.sh/release-namespace" must equal "[^"]*": current value is "{home}"'
   key: '{owner} {home}'
-  message: '[[{object}||An object of the chart]] belongs to another Helm release[[, {owner}]][[, in namespace {home}]]'
+  message: '[[{object}||an object of the chart]] belongs to another Helm release[[, {owner}]][[, in namespace {home}]]'
   fix: >-
     Leave it out of one of the two releases, or give it another name. To move it to this release, install with
     `--take-ownership`.
@@ -258,21 +258,21 @@
 - id: not-owned-by-helm
   check: conflict
   patterns: ['exists and cannot be imported into the current release', 'rendered manifests contain a resource that already exists']
-  message: '[[{object}||An object of the chart]] exists already, and Helm did not create it'
+  message: '[[{object}||an object of the chart]] exists already, and Helm did not create it'
   fix: Adopt it with `--take-ownership` (Helm 3.17 or later), or delete it first.
 
 - id: field-conflict
   check: conflict
   patterns: ['Apply failed with \d+ conflicts?: conflicts? with "(?P<manager>[^"]+)"[^:]*:(?: {fields...})?']
   key: '{manager}'
-  message: 'Field manager {manager} owns fields[[ of {object}]] that the apply would change[[: {fields}]]'
+  message: 'field manager {manager} owns fields[[ of {object}]] that the apply would change[[: {fields}]]'
   fix: Leave those fields out of the manifest, or take them over with `--force-conflicts`.
 
 - id: release-busy
   check: release
   patterns: ['another operation \(install/upgrade/rollback\) is in progress']
   source: https://github.com/helm/helm/blob/e9b85e4de/pkg/action/action.go#L74
-  message: 'The last revision of the release[[ {release}]] is still pending: another Helm run is in progress, or was cut off'
+  message: 'the last revision of the release[[ {release}]] is still pending: another Helm run is in progress, or was cut off'
   fix: >-
     Make sure that no Helm is running, and look at `helm history {release} -n {namespace}`. Then
     `helm rollback {release} -n {namespace}`, or `helm uninstall` if it was the first install.
@@ -280,26 +280,26 @@
 - id: release-name-in-use
   check: release
   patterns: ['cannot re-?use a name that is still in use']
-  message: A release of that name[[, {release},]] exists already, perhaps a failed one
+  message: a release of that name[[, {release},]] exists already, perhaps a failed one
   fix: Use `helm upgrade --install`. `helm history {release} -n {namespace}` shows the release.
 
 - id: release-never-deployed
   check: release
   patterns: ['"{release}" has no deployed releases']
-  message: Release {release} has no deployed revision to upgrade from
+  message: release {release} has no deployed revision to upgrade from
   fix: Use `helm upgrade --install`. If its first install was cut off, run `helm uninstall {release} -n {namespace}` first.
 
 - id: release-too-large
   check: release
   patterns: ['Secret "sh\.helm\.release\.v1\.{release}\.v\d+" is invalid: data: Too long']
-  message: The record of release {release} is larger than the 1 MiB that a Secret holds
+  message: the record of release {release} is larger than the 1 MiB that a Secret holds
   fix: List files that the chart does not need in `.helmignore`, or move large CRDs to a chart of their own.
 
 - id: already-exists
   check: conflict
   patterns: ['(?P<resource>[a-z0-9.-]+s|[a-z0-9-]+\.[a-z0-9.-]+) "{name}" already exists']
   key: '{resource}'
-  message: The installer tried to create {resource} {name}, which exists already
+  message: the installer tried to create {resource} {name}, which exists already
   fix: Use `kubectl apply` in place of `create`. Otherwise delete the leftover, or remove the duplicate from the input.
 
 # Objects that the API server refuses
@@ -308,21 +308,21 @@
   check: schema
   patterns: ['metadata\.annotations: Too long: [a-z ]+ (?P<limit>\d+) (?:bytes|characters)']
   message: >-
-    [[{object}||An object]] is too large for client-side apply, which copies it into an annotation (the limit is
+    [[{object}||an object]] is too large for client-side apply, which copies it into an annotation (the limit is
     {limit} bytes)
   fix: Use `kubectl apply --server-side`, or `ServerSideApply=true` in Argo CD.
 
 - id: request-too-large
   check: schema
   patterns: ['Request entity too large(?:: limit is \d+)?', 'etcdserver: request is too large']
-  message: '[[{object}||An object]] is larger than the API server accepts'
+  message: '[[{object}||an object]] is larger than the API server accepts'
   fix: Split it, or keep the large content in a volume or an image.
 
 - id: node-port-taken
   check: conflict
   patterns: ['Invalid value: (?P<port>\d+): provided port is already allocated']
   key: '{port}'
-  message: Node port {port}[[ of {object}]] is allocated to another Service
+  message: node port {port}[[ of {object}]] is allocated to another Service
   fix: Choose another `nodePort`, or leave it out. `kubectl get services -A` shows who has it.
 
 - id: immutable-field
@@ -331,7 +331,7 @@
     - '(?P<field>[\w.\[\]]+): (?:Invalid value(?P<_value>.*?)|Forbidden): (?:field is immutable|may not change once set|cannot change roleRef|spec is immutable|is immutable|Value is immutable)'
     - '(?P<field>[\w.\[\]]+): Forbidden: (?:updates to \w+ spec for fields other than|updates to \w+ are forbidden|pod updates may not change|field can not be less than|may not be changed)'
   key: '{object}'
-  message: The update changes {field}[[ of {object}]] in a way that is not allowed, since it is immutable
+  message: the update changes {field}[[ of {object}]] in a way that is not allowed, since it is immutable
   fix: >-
     Keep the live value, or delete the object and install again. `--cascade=orphan` keeps a workload's pods, and
     deleting a claim deletes its data.
@@ -342,7 +342,7 @@
     - 'unknown field "(?P<field>[^"]+)"'
     - '(?P<field>\.[^\s:]+): field not declared in schema'
   key: '{object}'
-  message: '[[{object}||An object]] has the unknown field {field}'
+  message: '[[{object}||an object]] has the unknown field {field}'
   fix: >-
     Correct its spelling or indentation (`kubectl explain` lists the fields). If the field is new, upgrade the CRD or
     the cluster first: Helm does not upgrade the CRDs in crds/.
@@ -353,7 +353,7 @@
     - 'cannot unmarshal (?P<found>\w+)(?P<_value> \S+)? into Go struct field {field} of type {wanted}'
     - '(?P<field>\.[^\s:]+): expected (?P<wanted>[\w ()]+), got '
   key: '{object}'
-  message: 'Field {field}[[ of {object}]] has the wrong type: it must be {wanted}[[, not {found}]]'
+  message: 'field {field}[[ of {object}]] has the wrong type: it must be {wanted}[[, not {found}]]'
   fix: Correct the value. YAML reads unquoted numbers and `yes`, `no`, `on` and `off` as other types than string, so quote them.
 
 - id: unreadable-object
@@ -362,16 +362,16 @@
     - 'cannot be handled as a \w+: {detail...}'
     - 'failed to create typed patch object(?: \([^)]*\))?: {detail...}'
     - 'error validating data: {detail...}'
-  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/endpoints/handlers/rest.go
+  source: https://github.com/kubernetes/apiserver/blob/v0.34.3/pkg/endpoints/handlers/rest.go#L252
   key: '{object}'
-  message: '[[{object}||An object]] does not fit its schema: {detail}'
+  message: '[[{object}||an object]] does not fit its schema: {detail}'
   fix: Correct the manifest. `kube-precheck check` gives the file and line.
 
 - id: invalid-object
   check: schema
   patterns: ['" is invalid: {detail...}']
   key: '{object}'
-  message: '[[{object}||An object]] is invalid: {detail}'
+  message: '[[{object}||an object]] is invalid: {detail}'
   fix: Correct the field. `kube-precheck check` gives the file and line.
 
 # Objects that are missing
@@ -396,7 +396,7 @@
   patterns: ['(?:service account {namespace}/\S+ )?serviceaccounts? "{missing}" not found']
   lacks: ServiceAccount
   key: '{missing}'
-  message: ServiceAccount {missing} does not exist, so the pods[[ of {object}]] are refused
+  message: ServiceAccount {missing} does not exist[[, and {object} needs it]]
   fix: Run `kubectl create serviceaccount {missing} -n {namespace}`, or correct `serviceAccountName`.
 
 - id: priority-class-missing
@@ -404,7 +404,7 @@
   patterns: ['no PriorityClass with name {missing} was found']
   lacks: PriorityClass.scheduling.k8s.io
   key: '{missing}'
-  message: PriorityClass {missing} does not exist, so the pods[[ of {object}]] are refused
+  message: PriorityClass {missing} does not exist[[, and {object} needs it]]
   fix: Create the PriorityClass, or correct `priorityClassName`.
 
 - id: runtime-class-missing
@@ -412,7 +412,7 @@
   patterns: ['RuntimeClass "{missing}" not found']
   lacks: RuntimeClass.node.k8s.io
   key: '{missing}'
-  message: RuntimeClass {missing} does not exist, so the pods[[ of {object}]] are refused
+  message: RuntimeClass {missing} does not exist[[, and {object} needs it]]
   fix: Install what provides that runtime and its RuntimeClass, or correct `runtimeClassName`.
 
 - id: key-missing
@@ -422,7 +422,7 @@
     - "couldn't find key {key} in (?P<store>Secret|ConfigMap) {namespace}/{source}"
     - '(?:volume "{volume}" : \w* ?)?references non-existent (?:secret|config) key: {key}'
   key: '{source} {volume}'
-  message: '[[{store} {source}||The Secret or ConfigMap of the volume]][[ {volume}]] has no key {key}'
+  message: '[[{store} {source}||the Secret or ConfigMap of the volume]][[ {volume}]] has no key {key}'
   fix: Add the key, or correct its name in the pod template. The pod then starts by itself.
 
 - id: secret-missing
@@ -467,7 +467,7 @@
   check: storage
   stage: schedule
   patterns: ['no persistent volumes available for this claim and no storage class is set']
-  message: '[[{object}||A claim]] names no StorageClass, the cluster has no default one, and no free volume fits'
+  message: '[[{object}||a claim]] names no StorageClass, the cluster has no default one, and no free volume fits'
   fix: >-
     Set `storageClassName`, or mark a default:
     `kubectl annotate storageclass NAME storageclass.kubernetes.io/is-default-class=true`.
@@ -476,9 +476,9 @@
   check: storage
   stage: schedule
   patterns: ['[Ff]ailed to provision volume with StorageClass "{class}": {detail...}']
-  source: https://github.com/kubernetes-sigs/sig-storage-lib-external-provisioner/blob/master/controller/controller.go
+  source: https://github.com/kubernetes-sigs/sig-storage-lib-external-provisioner/blob/v10.0.0/controller/controller.go#L1483
   key: '{class}'
-  message: 'The provisioner of StorageClass {class} cannot make a volume[[ for {object}]]: {detail}'
+  message: 'the provisioner of StorageClass {class} cannot make a volume[[ for {object}]]: {detail}'
   fix: Give the provisioner the rights, capacity or parameters that its error names. It tries again by itself.
 
 - id: csi-driver-missing
@@ -495,7 +495,7 @@
   patterns: ['Multi-Attach error for volume "{volume}"']
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/controller/volume/attachdetach/reconciler/reconciler.go
   key: '{volume}'
-  message: Volume {volume} is ReadWriteOnce and still attached to another node
+  message: volume {volume} is ReadWriteOnce and still attached to another node
   fix: Stop the pod that holds it. A Deployment with such a volume needs one replica and the strategy `Recreate`.
 
 # The node
@@ -526,7 +526,7 @@
   patterns: ['(?:MountVolume\.\w+|AttachVolume\.Attach) failed for volume "{volume}" : {detail...}']
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/volume/util/operationexecutor/operation_generator.go
   key: '{volume}'
-  message: 'Volume {volume} cannot be attached or mounted[[ on {node}]]: {detail}'
+  message: 'volume {volume} cannot be attached or mounted[[ on {node}]]: {detail}'
   fix: Repair the storage, or the driver on that node. The log of the driver's pod there has the detail.
   hints:
     - {when: 'bad option; for several filesystems|mount\.<type> helper', fix: "Install the file system's client, such as nfs-common, on the node."}
@@ -537,7 +537,7 @@
   weight: state
   patterns: ['0/\d+ nodes are available: (?:\d+ )?pod has unbound immediate PersistentVolumeClaims(?P<_rest>.*)']
   key: '{object}'
-  message: '[[{object}||A pod]] waits for a PersistentVolumeClaim that has no volume, often for lack of a default StorageClass'
+  message: '[[{object}||a pod]] waits for a PersistentVolumeClaim that has no volume, often for lack of a default StorageClass'
   fix: '`kubectl describe pvc -n {namespace}` says why, and `kubectl get storageclass` marks the default.'
 
 - id: unschedulable
@@ -547,7 +547,7 @@
     - '0/(?P<count>\d+) nodes are available: (?P<reasons>.+?)(?:\.?$|\.(?P<_preemption>[ ."''].*))'
     - '(?P<reasons>no nodes available to schedule pods)'
   key: '{object}'
-  message: 'No node takes [[{object}||the pod]]: {reasons}'
+  message: 'no node takes [[{object}||the pod]]: {reasons}'
   fix: '`kube-precheck diagnose -n {namespace}` on the cluster says what rules out each node.'
   hints:
     - when: 'Insufficient (?P<device>[\w.-]+/[\w.-]*\w)'
@@ -571,15 +571,15 @@
   stage: schedule
   patterns: ["Node didn't have enough resource: {resource}, requested: (?P<requested>\\d+), used: (?P<used>\\d+), capacity: (?P<capacity>\\d+)"]
   key: '{resource}'
-  message: The kubelet[[ of {node}]] refused [[{object}||the pod]] for lack of {resource}
+  message: the kubelet[[ of {node}]] refused [[{object}||the pod]] for lack of {resource}
   fix: Lower the request, or remove `nodeName` so that the scheduler picks a node with room.
 
 - id: device-allocation
   check: accelerator
   stage: start
   patterns: ['Allocate failed due to {detail...}']
-  source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/cm/admission/errors.go
-  message: 'The device plugin[[ on {node}]] could not hand [[{object}||the pod]] its devices: {detail}'
+  source: https://github.com/kubernetes/kubernetes/blob/3a53ab6e0/pkg/kubelet/cm/admission/errors.go
+  message: 'the device plugin[[ on {node}]] could not hand [[{object}||the pod]] its devices: {detail}'
   fix: Check the node with `kube-precheck nodes`, restart its device plugin, then delete the failed pod.
 
 - id: evicted
@@ -589,7 +589,7 @@
     - '(?P<detail>The node was low on resource: [\w-]+|(?:The node|Node) had condition: \[\w+\])'
     - '(?P<detail>Pod ephemeral local storage usage exceeds the total limit of containers \w+|Usage of EmptyDir volume "[^"]+" exceeds the limit "\w+")'
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/eviction/helpers.go
-  message: 'The kubelet[[ of {node}]] evicted [[{object}||the pod]]: {detail}'
+  message: 'the kubelet[[ of {node}]] evicted [[{object}||the pod]]: {detail}'
   fix: Set requests and limits that cover what the pod uses, or free that resource on the node.
 
 - id: sysctl-forbidden
@@ -597,7 +597,7 @@
   stage: start
   patterns: ['forbidden sysctl: "{sysctl}"']
   key: '{sysctl}'
-  message: The kubelet[[ of {node}]] does not allow sysctl {sysctl}
+  message: the kubelet[[ of {node}]] does not allow sysctl {sysctl}
   fix: Remove it from the pod, or add it to the kubelet's `allowedUnsafeSysctls`.
 
 - id: runtime-handler-missing
@@ -605,7 +605,7 @@
   stage: start
   patterns: ['no runtime for "{handler}" is configured', 'failed to find runtime handler {handler}']
   key: '{handler}'
-  message: The container runtime[[ of {node}]] has no handler {handler}, which the pod's RuntimeClass names
+  message: the container runtime[[ of {node}]] has no handler {handler}, which the pod's RuntimeClass names
   fix: Install that runtime on the node and add it to the runtime's configuration, or schedule the pod where it is.
 
 - id: pod-network
@@ -613,8 +613,8 @@
   stage: start
   patterns:
     - '(?:failed to set ?up network for sandbox "\w*"|failed to create pod network sandbox \S+|network is not ready): {detail...}'
-  source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/kubelet.go
-  message: "The network plugin (CNI)[[ on {node}]] cannot give [[{object}||the pod]] a network: {detail}"
+  source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/kubelet/errors.go
+  message: "the network plugin (CNI)[[ on {node}]] cannot give [[{object}||the pod]] a network: {detail}"
   fix: Install the plugin, or repair its pod on that node.
   hints:
     - {when: 'no IP addresses available|failed to assign an IP', fix: "The node's address pool is used up: free or enlarge it."}
@@ -634,7 +634,7 @@
   stage: start
   patterns: ['[Cc]ontainer image "{image}" is not present with pull policy of Never']
   key: '{image}'
-  message: Image {image} is not on [[{node}||the node]], and `imagePullPolicy` is Never
+  message: image {image} is not on [[{node}||the node]], and `imagePullPolicy` is Never
   fix: Load the image onto the node, or set `imagePullPolicy` to IfNotPresent.
 
 - id: image-pull
@@ -642,7 +642,7 @@
   stage: start
   patterns: ['(?:[Ff]ailed to pull (?:and unpack )?image|Back-off pulling image) "{image}"(?::(?P<_reason>.*))?']
   key: '{image}'
-  message: Image {image} cannot be pulled[[ on {node}]]
+  message: image {image} cannot be pulled[[ on {node}]]
   fix: '`crictl pull {image}` on the node repeats the pull.'
   hints:
     - when: 'no match for platform|no matching manifest for|no image found in (?:manifest list|image index) for architecture'
@@ -669,9 +669,9 @@
   check: workload
   stage: run
   patterns: ['(?:exec {binary}: )?[Ee]xec format error']
-  source: https://github.com/golang/go/blob/go1.19.8/src/syscall/zerrors_linux_amd64.go
+  source: https://github.com/golang/go/blob/go1.19.8/src/syscall/zerrors_linux_amd64.go#L1389
   message: >-
-    The program[[ {binary}]][[ in image {image}]] is not built for the CPU architecture of [[{node}||its node]][[
+    the program[[ {binary}]][[ in image {image}]] is not built for the CPU architecture of [[{node}||its node]][[
     ({architecture})]], or is a script with no #! line
   fix: >-
     Build the image for the node (`docker buildx build --platform linux/amd64,linux/arm64`), or select nodes with
@@ -683,7 +683,7 @@
   patterns:
     - 'exec: "(?P<command>[^"]+)": (?:executable file not found|stat .*?no such file or directory|permission denied)'
     - 'executable file `(?P<command>[^`]+)` not found'
-  message: The image[[ {image}]] has no executable {command}
+  message: the image[[ {image}]] has no executable {command}
   fix: Correct `command`, which takes the program and each argument as separate items, or use an image that has it.
 
 - id: runs-as-root
@@ -692,14 +692,14 @@
   patterns:
     - 'container has runAsNonRoot and image (?P<reason>will run as root|has non-numeric user \([^)]*\))'
     - "container's (?P<setting>runAsUser) breaks non-root policy"
-  message: '[[{object}||A pod]] sets runAsNonRoot, but[[ its image {reason}]][[ its {setting} is 0]]'
+  message: '[[{object}||a pod]] sets runAsNonRoot, but[[ its image {reason}]][[ its {setting} is 0]]'
   fix: Set `securityContext.runAsUser` to a number other than 0 that the image can run as.
 
 - id: container-not-started
   check: workload
   stage: run
   patterns: ['(?:error during container init|OCI runtime create failed|failed to prepare subPath|Failed to create pod sandbox):? {detail...}']
-  message: 'The container runtime[[ of {node}]] cannot start [[{object}||the pod]]'
+  message: 'the container runtime[[ of {node}]] cannot start [[{object}||the pod]]'
   fix: The runtime's own error is in the evidence. Correct the mount, device or security setting that it names.
   hints:
     - when: 'to rootfs at "{path}".*not a directory'
@@ -717,14 +717,14 @@
   patterns: ['(?:Reason: |reason: |"reason": ?"|\d/\d+ (?:Init:)?)OOMKilled']
   source: https://github.com/containerd/containerd/blob/v1.7.20/pkg/cri/server/helpers.go
   key: '{object}'
-  message: '[[Container {container}||A container]][[ of {object}]] ran out of memory (OOMKilled)[[ at its limit of {memory}]]'
+  message: '[[container {container}||a container]][[ of {object}]] ran out of memory (OOMKilled)[[ at its limit of {memory}]]'
   fix: Raise `resources.limits.memory`, or make the program use less. With no limit, the node itself ran out.
 
 - id: post-start-hook
   check: workload
   stage: run
   patterns: ['PostStartHook failed', '\bFailedPostStartHook\b']
-  message: The postStart hook[[ of {object}]] fails, so the kubelet stops the container
+  message: the postStart hook[[ of {object}]] fails, so the kubelet stops the container
   fix: Make `lifecycle.postStart` succeed. It may run before the container's program is up.
 
 - id: probe-restarts
@@ -734,7 +734,7 @@
     - '(?P<probe>Liveness|Startup) probe (?:failed|errored)(?::(?P<_output>.*))?'
     - 'Container {container} failed (?P<which>liveness|startup) probe, will be restarted'
   key: '{object}'
-  message: '[[{probe}||The {which}]] probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the kubelet restarts the container'
+  message: '[[{probe}||{which}]] probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the kubelet restarts the container'
   fix: >-
     Correct the liveness or startup probe, or give a slow start more time with `failureThreshold`.
     `kubectl logs {pod} -n {namespace} --previous` shows the program's side.
@@ -765,8 +765,8 @@
   check: olm
   stage: olm
   patterns: ['(?P<mode>(?:Own|Single|Multi)Namespace|AllNamespaces) InstallModeType not supported']
-  source: https://github.com/operator-framework/api/blob/master/pkg/operators/v1alpha1/clusterserviceversion.go
-  message: The OperatorGroup asks for install mode {mode}, which the operator does not support
+  source: https://github.com/operator-framework/operator-lifecycle-manager/blob/992bb0977/vendor/github.com/operator-framework/api/pkg/operators/v1alpha1/clusterserviceversion.go#L181
+  message: the OperatorGroup asks for install mode {mode}, which the operator does not support
   fix: Change the OperatorGroup's `targetNamespaces` (none means all), or install the operator in another namespace.
 
 - id: olm-catalog
@@ -786,7 +786,7 @@
   patterns: ['no operators found (?:with name {csv} )?in (?:channel {channel} of )?package {package} in the catalog']
   source: https://github.com/operator-framework/operator-lifecycle-manager/blob/992bb0977/pkg/controller/registry/resolver/resolver.go#L263
   key: '{package}'
-  message: The catalog has no[[ {csv} in]][[ channel {channel} of]] package {package}
+  message: the catalog has no[[ {csv} in]][[ channel {channel} of]] package {package}
   fix: >-
     Correct the Subscription, which also blocks the others in its namespace. `kubectl describe packagemanifest {package}`
     lists the channels and versions.
@@ -805,7 +805,7 @@
   stage: olm
   patterns: ['intersecting operatorgroups provide the same apis', 'conflicting CRD owner in namespace']
   source: https://github.com/operator-framework/operator-lifecycle-manager/blob/992bb0977/pkg/controller/operators/olm/operator.go#L2181
-  message: Another operator provides the same APIs in these namespaces
+  message: another operator provides the same APIs in these namespaces
   fix: Keep one install, or give the OperatorGroups separate targets. `kubectl get csv -A` shows both.
 
 - id: olm-kube-version
@@ -813,7 +813,7 @@
   stage: olm
   patterns: ['minKubeVersion \({minimum}\) > server version \({version}\)']
   source: https://github.com/operator-framework/operator-lifecycle-manager/blob/992bb0977/pkg/controller/operators/olm/requirements.go#L66
-  message: The operator needs Kubernetes {minimum}, and the cluster runs {version}
+  message: the operator needs Kubernetes {minimum}, and the cluster runs {version}
   fix: Choose an older channel or `startingCSV`, or upgrade the cluster.
 
 - id: olm-unpack
@@ -844,7 +844,7 @@
   patterns: ['{path}: app path does not exist', 'kustomization path not found(?:: stat (?:/tmp/[^/]+/)?{path})?']
   source: https://github.com/fluxcd/kustomize-controller/blob/186fb3b/internal/controller/kustomization_controller.go#L378
   key: '{path}'
-  message: The repository has no folder[[ {path}]] at the revision that is synced
+  message: the repository has no folder[[ {path}]] at the revision that is synced
   fix: Correct `path` or the revision, or push the folder.
 
 - id: source-unreadable
@@ -854,7 +854,7 @@
     - '(?:repository not accessible|failed to list refs|failed to checkout and determine revision|failed to fetch Helm repository index|failed to determine artifact digest|failed to get chart version for remote reference): {detail...}'
   source: https://github.com/fluxcd/source-controller/blob/39b711b1/internal/controller/gitrepository_controller.go#L1069
   key: '{release}'
-  message: 'The source[[ of {release}]] cannot be fetched: {detail}'
+  message: 'the source[[ of {release}]] cannot be fetched: {detail}'
   fix: Correct the repository's address, the revision or the credentials.
 
 - id: sops-encrypted
@@ -871,7 +871,7 @@
     - '(?P<detail>accumulating resources: .+?(?:no such file or directory|not a valid directory))'
   source: https://github.com/fluxcd/kustomize-controller/blob/186fb3b/internal/controller/kustomization_controller.go#L791
   key: '{release}'
-  message: 'The kustomization[[ {release}]] does not build: {detail}'
+  message: 'the kustomization[[ {release}]] does not build: {detail}'
   fix: Correct it in the repository. `kustomize build` or `flux build kustomization` repeats this locally.
 
 - id: dependency-missing
@@ -879,7 +879,7 @@
   patterns: ["dependency '{dependency}' not found", "unable to get '{dependency}' dependency"]
   source: https://github.com/fluxcd/kustomize-controller/blob/186fb3b/internal/controller/kustomization_controller.go#L581
   key: '{dependency}'
-  message: '[[{release}||A Flux object]] depends on {dependency}, which does not exist'
+  message: '[[{release}||a Flux object]] depends on {dependency}, which does not exist'
   fix: Create it, or correct `dependsOn`.
 
 # States of a pod that hide their reason.
@@ -889,7 +889,7 @@
   stage: start
   weight: state
   patterns: ['(?:\d/\d+ (?:Init:)?|[Rr]eason: |Error: )(?P<state>ImagePullBackOff|ErrImagePull|ErrImageNeverPull|InvalidImageName)']
-  message: 'The image[[ {image}]][[ of {object}]] cannot be pulled: {state}'
+  message: 'the image[[ {image}]][[ of {object}]] cannot be pulled: {state}'
   fix: "Check the image's name and `imagePullSecrets`. `kubectl describe pod {pod} -n {namespace}` has the registry's answer."
 
 - id: config-state
@@ -897,7 +897,7 @@
   stage: start
   weight: state
   patterns: ['(?:\d/\d+ (?:Init:)?|[Rr]eason: )CreateContainerConfigError']
-  message: '[[{object}||A pod]] is in CreateContainerConfigError: most often a Secret, a ConfigMap or one of their keys is missing'
+  message: '[[{object}||a pod]] is in CreateContainerConfigError: most often a Secret, a ConfigMap or one of their keys is missing'
   fix: '`kubectl describe pod {pod} -n {namespace}` names it.'
 
 - id: crash
@@ -909,7 +909,7 @@
     - '\d/\d+ (?P<state>(?:Init:)?Error) \d'
     - 'Back-off restarting failed container(?: {container} in pod)?'
   key: '{object}'
-  message: '[[Container {container}||A container]][[ of {object}]] exits[[ with code {code}]][[ and is in {state}]]'
+  message: '[[container {container}||a container]][[ of {object}]] exits[[ with code {code}]][[ and is in {state}]]'
   fix: "Its log says why: `kubectl logs {pod} -c {container} -n {namespace} --previous`."
 
 - id: probe-not-ready
@@ -918,7 +918,7 @@
   weight: state
   patterns: ['Readiness probe (?:failed|errored)(?::(?P<_output>.*))?']
   key: '{object}'
-  message: Readiness probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the pod never becomes ready
+  message: readiness probe[[ of container {container}]][[ in {object}]][[ ({target})]] fails, so the pod never becomes ready
   fix: >-
     Correct the readiness probe, or start what the program waits for. `kubectl logs {pod} -n {namespace}` shows the
     program's side.
@@ -931,7 +931,7 @@
   patterns: ['(?:Error creating|in StatefulSet \S+ failed error): {detail...}']
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/controller/controller_utils.go
   key: '{object}'
-  message: 'The API server refuses the pods[[ of {object}]]: {detail}'
+  message: 'the API server refuses a pod[[ of {object}]]: {detail}'
   fix: Change the pod template as the refusal asks. The controller tries again by itself.
 
 # Clues: what any program may print. They count where it crashed, and only the last one does.
@@ -941,7 +941,7 @@
   stage: run
   weight: clue
   patterns: ['(?:(?P<path>/[^\s"'':]+)["'']?[^/]*?)?[Rr]ead-only file system(?:[:,] (?:\w+ )?["''](?P<target>/[^"'']+))?']
-  message: '[[Container {container}||The program]] writes[[ {path}]][[ {target}]] to a read-only file system'
+  message: '[[container {container}||the program]] writes[[ {path}]][[ {target}]] to a read-only file system'
   fix: Mount an `emptyDir` there, or turn off `readOnlyRootFilesystem`. ConfigMap and Secret volumes are always read-only.
 
 - id: file-permission
@@ -949,7 +949,7 @@
   stage: run
   weight: clue
   patterns: ['(?:(?P<path>/[^\s"'':]+)["'']?[^/]*?)?(?:[Pp]ermission denied|[Oo]peration not permitted)(?:[:,] (?:\w+ )?["''](?P<target>/[^"'']+))?']
-  message: '[[Container {container}||The program]] is denied permission[[ on {path}]][[ on {target}]]'
+  message: '[[container {container}||the program]] is denied permission[[ on {path}]][[ on {target}]]'
   fix: Run it as the user that the image expects (`runAsUser`), set `fsGroup` for its volumes, or add the capability that it needs.
 
 - id: port-in-use
@@ -957,8 +957,8 @@
   stage: run
   weight: clue
   patterns: ['(?::(?P<port>\d+)\D*)?[Aa]ddress (?:already )?in use']
-  source: https://man7.org/linux/man-pages/man2/bind.2.html
-  message: '[[Container {container}||The program]] cannot listen[[ on port {port}]]: the address is in use'
+  source: https://github.com/golang/go/blob/go1.19.8/src/syscall/zerrors_linux_amd64.go#L1477
+  message: '[[container {container}||the program]] cannot listen[[ on port {port}]]: the address is in use'
   fix: Choose another port. The containers of a pod share their ports, and with `hostNetwork` so does the node.
 
 - id: certificate-untrusted
@@ -966,8 +966,8 @@
   stage: run
   weight: clue
   patterns: ['x509: (?P<detail>certificate signed by unknown authority|certificate has expired|certificate is (?:not )?valid for|cannot validate certificate)']
-  source: https://github.com/golang/go/blob/go1.24.0/src/crypto/x509/verify.go
-  message: "[[Container {container}||The program]] does not accept a server's TLS certificate: x509: {detail}"
+  source: https://github.com/golang/go/blob/go1.19.8/src/crypto/x509/verify.go#L141
+  message: "[[container {container}||the program]] does not accept a server's TLS certificate: x509: {detail}"
   fix: Mount the CA that signed it, or issue a current certificate for the name that is used.
 
 - id: host-unresolved
@@ -977,8 +977,8 @@
   patterns:
     - 'lookup {host}(?: on \S+)?: no such host'
     - '(?:could not translate host name "|UnknownHostException: |getaddrinfo ENOTFOUND |host not found in upstream "|bad address ''){host}'
-  source: https://github.com/golang/go/blob/go1.24.0/src/net/net.go
-  message: '[[Container {container}||The program]] cannot resolve {host}'
+  source: https://github.com/golang/go/blob/go1.19.8/src/net/net.go#L621
+  message: '[[container {container}||the program]] cannot resolve {host}'
   fix: Create that Service first, or correct the name; one in another namespace is NAME.NAMESPACE. If no name resolves, check the cluster's DNS.
 
 - id: peer-unreachable
@@ -989,8 +989,8 @@
     - 'dial tcp {address}: (?:connect: )?(?P<reason>connection refused|no route to host|i/o timeout|network is unreachable)'
     - '(?P<reason>ECONNREFUSED) {address}'
     - '(?P<reason>Connection refused)'
-  source: https://github.com/golang/go/blob/go1.24.0/src/net/net.go
-  message: '[[Container {container}||The program]] cannot connect to [[{address}||a server]]: {reason}'
+  source: https://github.com/golang/go/blob/go1.19.8/src/syscall/zerrors_linux_amd64.go#L1490
+  message: '[[container {container}||the program]] cannot connect to [[{address}||a server]]: {reason}'
   fix: Start that server first, or correct the address. A time-out points to a NetworkPolicy or a firewall.
 
 - id: bad-argument
@@ -998,8 +998,8 @@
   stage: run
   weight: clue
   patterns: ['(?:flag provided but not defined|unknown flag|unrecognized (?:option|arguments)):? ''?(?P<flag>-[\w.-]+)']
-  source: https://github.com/golang/go/blob/go1.24.0/src/flag/flag.go
-  message: '[[Container {container}||The program]] does not know the flag {flag}'
+  source: https://github.com/golang/go/blob/go1.19.8/src/flag/flag.go#L1064
+  message: '[[container {container}||the program]] does not know the flag {flag}'
   fix: Use an image of the version that the chart or manifest was written for, or remove the flag.
 
 - id: program-out-of-memory
@@ -1007,8 +1007,8 @@
   stage: run
   weight: clue
   patterns: ['(?P<detail>java\.lang\.OutOfMemoryError|JavaScript heap out of memory|runtime: out of memory|CUDA out of memory)']
-  source: https://github.com/golang/go/blob/go1.24.0/src/runtime/mem_linux.go
-  message: '[[Container {container}||The program]] ran out of memory: {detail}'
+  source: https://github.com/golang/go/blob/go1.19.8/src/runtime/mem_linux.go#L130
+  message: '[[container {container}||the program]] ran out of memory: {detail}'
   fix: Raise the program's own memory setting together with the container's limit, or give it less work at once.
 
 - id: file-missing
@@ -1019,7 +1019,7 @@
     - '(?:^|/bin/)(?:ba)?sh: (?:(?:line )?\d+: )?(?:exec: (?:line \d+: )?)?{path}: (?:command )?not found'
     - '(?P<path>/[^\s"'':]+)["'']?:? (?:failed \(2: )?[Nn]o such file or directory'
     - '[Nn]o such file or directory[:,] (?:\w+ )?["'']{path}'
-  message: '[[Container {container}||The program]] does not find {path}'
+  message: '[[container {container}||the program]] does not find {path}'
   fix: Correct the path or the volume mount, or use an image that has the file.
 
 # Symptoms: a failure whose cause lies elsewhere. The earliest of this list that is seen gives the finding.
@@ -1032,7 +1032,7 @@
     - '\b(?P<kind>job) (?:{name} )?failed: (?P<reason>BackoffLimitExceeded|DeadlineExceeded|PodFailurePolicy)'
     - 'resource (?P<kind>Job)/{namespace}/{name} not ready\. status: Failed'
     - '(?P<reason>Job has reached the specified backoff limit|Job was active longer than specified deadline)'
-  message: '[[{object}||A Job]] failed[[ as a {hook} hook]][[: {reason}]]'
+  message: '[[{object}||a Job]] failed[[ as a {hook} hook]][[: {reason}]]'
   fix: 'Its pods say why: `kubectl logs job/{name} -n {namespace}`, or `kube-precheck diagnose -n {namespace}`.'
 
 - id: progress-deadline
@@ -1057,7 +1057,7 @@
     - 'resource not ready, name: {name}, kind: (?P<kind>\w+), status: \w+'
     - "(?:timeout waiting for|stalled resources): \\[(?P<kind>\\w+)/(?:{namespace}/)?{name} status: '\\w+'"
     - 'timed out waiting for the condition on (?P<resource>[\w.]+)/{name}'
-  message: The installer gave up waiting for [[{object}||{resource} {name}]][[, a {hook} hook]]
+  message: the installer gave up waiting for [[{object}||{resource} {name}]][[, a {hook} hook]]
   fix: *ask-the-pods
 
 - id: olm-requirements
@@ -1066,7 +1066,7 @@
   weight: symptom
   patterns: ["one or more requirements couldn't be found", 'requirements no longer met']
   source: https://github.com/operator-framework/operator-lifecycle-manager/blob/992bb0977/pkg/controller/operators/olm/operator.go#L2261
-  message: The ClusterServiceVersion[[ {name}]] waits for an API, a service account or a permission (RequirementsNotMet)
+  message: the ClusterServiceVersion[[ {name}]] waits for an API, a service account or a permission (RequirementsNotMet)
   fix: '`status.requirementStatus` in `kubectl get csv {name} -n {namespace} -o yaml` says which.'
 
 - id: olm-timeout
@@ -1086,7 +1086,7 @@
     - '0/\d+ (?P<state>Pending|ContainerCreating|PodInitializing|Init:\d+/\d+) \d+ (?:\d\d+m|\d+[hd])'
     - '(?P<state>Unable to attach or mount volumes)'
   source: https://github.com/kubernetes/kubernetes/blob/v1.34.3/pkg/printers/internalversion/printers.go
-  message: '[[{object}||A pod]] does not start: {state}'
+  message: '[[{object}||a pod]] does not start: {state}'
   fix: *ask-the-pods
 
 - id: dependency-not-ready
@@ -1095,7 +1095,7 @@
   weight: symptom
   patterns: ["dependency '{dependency}' is not ready"]
   source: https://github.com/fluxcd/kustomize-controller/blob/186fb3b/internal/controller/kustomization_controller.go#L604
-  message: '[[{release}||A Flux object]] waits for {dependency}, which is not ready'
+  message: '[[{release}||a Flux object]] waits for {dependency}, which is not ready'
   fix: The cause is in {dependency}. Run `kube-precheck diagnose -A` on the cluster.
 
 - id: timeout
@@ -1105,7 +1105,7 @@
   patterns:
     - '(?:^|(?:^[Ee]rror|FAILED|set|failed|-install|-upgrade|with chart \S+): (?:.*?: )?(?:\* )?|^\* )(?P<reason>context deadline exceeded|timed out waiting for the condition)'
     - '(?P<reason>timed out \(\d+s\) waiting for app) "{release}"'
-  message: 'The installer gave up waiting[[ for a {hook} hook]][[ of release {release}]]: {reason}'
+  message: 'the installer gave up waiting[[ for a {hook} hook]][[ of release {release}]]: {reason}'
   fix: *ask-the-pods
 
 - id: installer-failed
@@ -1118,7 +1118,7 @@
     - '^(?:Error from server(?: \(\w+\))?|error): error when (?:creating|patching|replacing) "[^"]*": {detail...}'
     - '^Error: (?:server-side apply failed|unable to build kubernetes|failed (?:pre|post)-\w+|release \S+ failed|create: failed|failed to (?:create resource|install CRD))[^:]*: {detail...}'
   source: https://github.com/argoproj/gitops-engine/blob/5baed56/pkg/sync/sync_context.go#L595
-  message: 'The install failed, for a reason that no signature knows[[: {detail}]]'
+  message: 'the install failed, for a reason that no signature knows[[: {detail}]]'
   fix: Run `kube-precheck check` on the same input, which asks the API server about each object.
 
 # Causes that show in the state of objects, and have no text of their own.
@@ -1133,21 +1133,21 @@
 - id: node-not-ready
   check: workload
   key: '{node}'
-  message: Node {node} is not ready[[ ({conditions})]], and with it the pods of {object}
+  message: Node {node} is not ready[[ ({conditions})]], which holds up {object}
   fix: Repair the node, or delete it so that its pods go elsewhere. `kubectl describe node {node}` shows its state.
 
 - id: scheduling-gate
   check: scheduling
   weight: symptom
   key: '{object}'
-  message: The pods of {object} are held back by the scheduling gate {gate}
+  message: the scheduling gate {gate} holds back {object}
   fix: The controller that set the gate must lift it. Check that it runs, and what it waits for.
 
 - id: provisioner-silent
   check: storage
   weight: symptom
   key: '{provisioner}'
-  message: Provisioner {provisioner} has made no volume for {object}
+  message: provisioner {provisioner} has made no volume for {object}
   fix: Install that provisioner, or repair its pods. `kubectl get csidrivers` lists the installed drivers.
 
 - id: no-load-balancer

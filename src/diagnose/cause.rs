@@ -130,6 +130,9 @@ impl Cause {
         let message = if reasons.is_empty() { message.clone() } else { format!("{message}: {}", reasons.join("; ")) };
         let fixes: Vec<&str> = hints().filter_map(|hint| hint.fix.as_deref()).chain([fix.as_str()]).collect();
         let mut fields = self.fields.clone();
+        // One pod speaks for the others of its workload.
+        let mut workloads = BTreeSet::new();
+        fields.retain("object", |object| workloads.insert(workload_of(object).to_owned()));
         fields.offer("pod", self.fields.get("name").unwrap_or_default());
         let finding = Finding::new(*check, self.severity, self.key(), render(&message, &fields));
         self.support(finding.fix(render(&fixes.join(" "), &fields)).places(self.places.iter().cloned()))

@@ -104,7 +104,7 @@ fn served_now(missing: Vec<Missing>) -> Option<Verdict> {
         }
     };
     let finding =
-        Finding::new(CheckId::Kind, Severity::Error, "kind/late", format!("The cluster did not serve {kinds} in time"));
+        Finding::new(CheckId::Kind, Severity::Error, "kind/late", format!("the cluster did not serve {kinds} in time"));
     let finding = Finding { severity: cause.severity, ..finding }.fix(fix).places(cause.places.iter().cloned());
     Some(Verdict::of(&cause, cause.support(finding)))
 }

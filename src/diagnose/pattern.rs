@@ -39,6 +39,12 @@ impl Fields {
         self
     }
 
+    pub fn retain(&mut self, name: &str, keep: impl FnMut(&String) -> bool) {
+        if let Some(values) = self.0.get_mut(name) {
+            values.retain(keep);
+        }
+    }
+
     pub fn fill_from(&mut self, other: &Self) {
         for (name, values) in &other.0 {
             self.0.entry(name.clone()).or_insert_with(|| values.clone());

@@ -26,8 +26,9 @@ pub struct Signature {
     pub weight: Weight,
     #[serde(default)]
     pub patterns: Vec<Pattern>,
-    /// The code that prints the text.
-    pub source: Option<String>,
+    /// The code that prints the text, for those who maintain the table.
+    #[serde(rename = "source")]
+    pub _source: Option<String>,
     /// The `Kind.group` of the object that the field `missing` names.
     pub lacks: Option<String>,
     /// Matches with the same key are one cause.

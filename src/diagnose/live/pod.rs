@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::events::since_last;
+use super::events::{last_seen, since_last};
 use super::{Survey, title};
 use crate::diagnose::cause::Cause;
 use crate::diagnose::log::last_cause;
@@ -186,7 +186,8 @@ impl<'a> Survey<'a> {
             }
             _ if status["ready"].is_true() || running_for.is_none() => Vec::new(),
             _ => {
-                let recent = since_last(events, &["Started"]);
+                let started = state["running"]["startedAt"].timestamp();
+                let recent: Vec<&Value> = events.iter().copied().filter(|event| last_seen(event) >= started).collect();
                 self.killed(spec, &recent)
                     .or_else(|| self.failing_probe(spec, &recent, "Readiness"))
                     .into_iter()

@@ -87,7 +87,7 @@ fn each_signature_is_tested_on_the_labs_output_or_cites_its_source() {
     let (captured, composed) = (tested(&CAPTURED), tested(&COMPOSED));
     let untested = SIGNATURES.iter().filter(|it| !it.patterns.is_empty() && !captured.contains(&it.id));
     let untested: Vec<_> =
-        untested.filter(|it| it.source.is_none() || !composed.contains(&it.id)).map(|it| &it.id).collect();
+        untested.filter(|it| it._source.is_none() || !composed.contains(&it.id)).map(|it| &it.id).collect();
     assert!(untested.is_empty(), "{untested:?}");
 }
 
