@@ -165,7 +165,7 @@ fn no_planted_secret_reaches_a_snapshot_or_a_report() {
         &namespace,
         "{apiVersion: v1, kind: Secret, metadata: {name: applied}, stringData: {a: planted-in-last-applied}}",
     );
-    let live = settled(&lab, &["-n", &namespace], &["exec format error", "readiness probe"]);
+    let live = settled(&lab, &["-n", &namespace], &["exec format error", "Readiness probe"]);
     assert!(!live.json.to_string().contains("planted"), "{live}");
 
     let record = |flags: &[&str]| {
