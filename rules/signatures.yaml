@@ -23,7 +23,7 @@
     - 'no matches for (?P<group>[\w.-]*)/(?:\w*), Kind=(?P<kind>\w+)'
     - 'The Kubernetes API could not find version "{version}" of (?P<group>[\w.-]*)/{kind} for requested resource (?P<namespace>[\w-]*)/{name}'
     - 'The Kubernetes API could not find (?P<group>[\w.-]*)/{kind} for requested resource (?P<namespace>[\w-]*)/{name}'
-    - '(?:[Ff]ailed to list|the server could not find the requested resource \(\w+) \*?(?:v\w+\.(?P<kind>\w+): the server could not find the requested resource \(\w+ )?(?P<resource>[a-z0-9]+)\.(?P<group>[a-z0-9-]+\.[a-z0-9.-]+)'
+    - '(?:\*v\w+\.(?P<kind>\w+): )?the server could not find the requested resource \(\w+ (?P<resource>[a-z0-9]+)\.(?P<group>[a-z0-9-]+\.[a-z0-9.-]+)'
     - '"kind": ?"(?P<kind>\w+)\.{group}".*?no matches for (?:[\w.-]+/\w+), Resource='
     - 'no matches for (?P<apiVersion>[\w.-]+/v\w+), Resource=(?P<resource>\w*)'
     - '(?P<apiVersion>[\w.-]+/v\w+): the server could not find the requested resource'
@@ -35,12 +35,13 @@
   check: kind
   patterns:
     - 'unable to retrieve the complete list of server APIs: (?P<group>[\w.-]+)/(?P<version>\w+): (?:the server is currently unable to handle the request|stale GroupVersion discovery)'
+    - '\(ServiceUnavailable\): .*?unable to handle the request \(\w+ \w+\.(?P<group>[\w-]+\.[\w.-]+)'
   source: https://github.com/kubernetes/client-go/blob/v0.34.3/discovery/discovery_client.go#L436
   key: '{group}'
-  message: the aggregated API {version}.{group} does not answer, so its kinds are not served and discovery is incomplete
+  message: the aggregated API [[{version}.]]{group} does not answer, so its kinds are not served and discovery is incomplete
   fix: >-
     Repair the Service behind it, or delete the APIService if it is left over:
-    `kubectl get apiservice {version}.{group}` names the Service and the reason.
+    `kubectl get [[apiservice {version}.{group}||apiservices]]` names the Service and the reason.
 
 - id: kube-version
   check: api-version
@@ -257,7 +258,7 @@
 
 - id: not-owned-by-helm
   check: conflict
-  patterns: ['exists and cannot be imported into the current release', 'rendered manifests contain a resource that already exists']
+  patterns: ['exists and cannot be imported into the current release', 'Unable to continue with \w+: existing resource conflict']
   message: '[[{object}||an object of the chart]] exists already, and Helm did not create it'
   fix: Adopt it with `--take-ownership` (Helm 3.17 or later), or delete it first.
 

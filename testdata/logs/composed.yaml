@@ -13,6 +13,16 @@
   signature: aggregated-api-down
   mentions: [v1beta1.metrics.k8s.io]
   log: 'Error: could not get apiVersions from Kubernetes: unable to retrieve the complete list of server APIs: metrics.k8s.io/v1beta1: the server is currently unable to handle the request'
+- name: dead-metrics-api-stops-kubectl
+  signature: aggregated-api-down
+  mentions: [API metrics.k8s.io, kubectl get apiservices]
+  log: 'Error from server (ServiceUnavailable): the server is currently unable to handle the request (get pods.metrics.k8s.io)'
+- name: older-helm-on-an-object-of-another-release
+  signature: owned-by-another-release
+  log: 'Error: rendered manifests contain a resource that already exists. Unable to continue with install: ClusterRole "web" in namespace "" exists and cannot be imported into the current release: invalid ownership metadata; annotation validation error: key "meta.helm.sh/release-name" must equal "a": current value is "b"'
+- name: forbidden-list-is-no-missing-kind
+  signature: forbidden
+  log: 'failed to list leases.coordination.k8s.io: User "agent" cannot list resource "leases" in API group "coordination.k8s.io" at the cluster scope'
 - name: chart-version-not-in-the-repository
   signature: chart-not-found
   mentions: [redis, 99.0.0]
