@@ -62,7 +62,8 @@ fn in_stream(mut stream: impl Read, visit: &mut Visit) -> Result<()> {
     for entry in tar::Archive::new(stream).entries()? {
         let mut entry = entry?;
         if entry.header().entry_type().is_file() {
-            named(&entry.path()?.into_owned(), &mut entry, visit)?;
+            let path = entry.path()?.into_owned();
+            named(&path, &mut entry, visit)?;
         }
     }
     Ok(())
