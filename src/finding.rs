@@ -184,11 +184,6 @@ impl Unchecked {
         self
     }
 
-    pub fn nodes(mut self, nodes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.nodes.extend(nodes.into_iter().map(Into::into));
-        self
-    }
-
     fn absorb(&mut self, other: Self) {
         self.nodes.extend(other.nodes);
         self.objects.extend(other.objects);

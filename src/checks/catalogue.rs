@@ -19,3 +19,12 @@ fn the_page_of_checks_is_current() {
     let entries = CHECKS.iter().map(|check| format!("\n## {}\n\n{}.\n\n{}", check.id, check.summary, check.manual));
     assert_generated("docs/checks.md", &(HEAD.to_owned() + &rows.chain(entries).collect::<String>()));
 }
+
+#[test]
+fn every_check_has_a_whole_manual_entry() {
+    for check in CHECKS {
+        for heading in ["What it finds", "Why it matters", "Example", "Fix"] {
+            assert!(check.manual.contains(&format!("### {heading}\n")), "{} lacks {heading}", check.id);
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -11,6 +12,7 @@ use crate::cluster::snapshot::record;
 use crate::diagnose::{Diagnosis, Scope};
 use crate::facts::{Answer, Answers, Reason};
 use crate::input::{self, ChartArgs, Destination, InputArgs, InstallerArgs};
+use crate::install::Install;
 use crate::rules::catalog::Catalog;
 use crate::text::{count, printable};
 
@@ -27,6 +29,9 @@ pub struct Args {
     /// Keep the last lines of crashed containers' logs as they are, secrets and all
     #[arg(long)]
     include_logs: bool,
+    /// A folder of product rules, whose needs are recorded too; repeatable
+    #[arg(long, value_name = "DIR")]
+    rules: Vec<PathBuf>,
     #[command(flatten)]
     cluster: ClusterArgs,
     #[command(flatten)]
@@ -38,12 +43,13 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let input = InputArgs { paths: args.inputs.clone(), installer: args.installer.clone(), chart: args.chart.clone() };
     let request = input.into_request(args.cluster.namespace.clone())?;
+    let rules = Arc::new(Catalog::load(&args.rules)?);
     let Opened { mut driver, namespace } = args.cluster.open(&StoredArgs::default())?;
     // The checks must ask what they will ask of the snapshot, where no dry run answers.
     driver.target.can_send = false;
     let chosen = Some(namespace.clone()).filter(|_| !args.all_namespaces);
     driver.settle(|facts| record::read_base_set(facts, chosen.as_deref()));
-    let (diagnosis, scope) = (Diagnosis::new(Catalog::built_in()), Scope { namespaces: vec![chosen], release: None });
+    let (diagnosis, scope) = (Diagnosis::new(rules.clone()), Scope { namespaces: vec![chosen], release: None });
     driver.settle(|facts| diagnosis.run(Some(&scope), facts));
     if !args.include_logs {
         keep_telling_words(&mut driver.answers, &diagnosis);
@@ -54,14 +60,15 @@ pub fn run(args: &Args) -> Result<Outcome> {
             &[request.into()],
             Destination { driver: &mut driver, namespace: namespace.clone(), helm_connection },
         )?;
-        let plans = driver.plan(&loaded.installs);
+        let with_rules = |install| Arc::new(Install { rules: rules.clone(), ..Arc::unwrap_or_clone(install) });
+        let plans = driver.plan(&loaded.installs.into_iter().map(with_rules).collect::<Vec<_>>());
         driver.check(&plans);
     }
 
     let gaps = driver.answers.values().filter_map(|answer| answer.as_ref().err());
     let gaps: BTreeSet<&str> = gaps.filter(|gap| gap.reason != Reason::NotRequested).map(|gap| &*gap.message).collect();
     gaps.iter().for_each(|gap| anstream::eprintln!("left out: {}", printable(gap)));
-    let snapshot = record::from_answers(&driver.target, &namespace, driver.answers, &Catalog::built_in());
+    let snapshot = record::from_answers(&driver.target, &namespace, driver.answers, &rules);
     snapshot.write(&args.file).with_context(|| format!("cannot write {}", args.file.display()))?;
     anstream::eprintln!("recorded {} in {}", count(snapshot.object_count(), "object"), args.file.display());
     Ok(Outcome::Passed)
