@@ -4,7 +4,7 @@ use super::{Check, CheckId};
 use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, split_api_version};
 use crate::object::{Field, Kind, Object};
 use crate::plan::{Plan, Step};
 
@@ -13,8 +13,16 @@ pub const CHECK: Check =
 
 fn run(plan: &Plan, _: &Facts, findings: &mut Findings) {
     findings.extend(plan.install.problems.clone());
+    findings.found.retain(|finding| !is_about_kinds_that_are_there(plan, finding));
     findings.found.extend(other_namespace_than_the_flag(plan));
     findings.found.extend(no_namespace_under_flux(plan));
+}
+
+/// The order of installs is judged while they are read, before anything is known to provide a group.
+fn is_about_kinds_that_are_there(plan: &Plan, finding: &Finding) -> bool {
+    let provider = |place: &Place| plan.provider_of_group(split_api_version(&place.api_version).0);
+    finding.check == CheckId::Kind
+        && finding.objects.iter().all(|place| provider(place).is_some_and(|it| it.step.is_none()))
 }
 
 /// Helm only fills blanks with `-n`; kubectl also holds it against every object.

@@ -96,7 +96,7 @@ impl Settings<'_> {
     }
 
     fn of_one(&self, candidate: &Candidate) -> Option<Recipe> {
-        let chart = |location| Source::Chart(ChartRecipe::new(location, self.request.values.clone()));
+        let chart = |location| Source::Chart(ChartRecipe::new(location, self.request.values.clone()).into());
         let path = &candidate.path;
         let (name, file, source) = match &candidate.content {
             Content::File(_) => return None,

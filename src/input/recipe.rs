@@ -32,7 +32,7 @@ pub enum Source {
     Manifests(Manifests),
     Files(Vec<PathBuf>),
     Kustomization(Build),
-    Chart(ChartRecipe),
+    Chart(Box<ChartRecipe>),
     Several(Vec<Source>),
     Unavailable(Failure),
 }

@@ -112,7 +112,8 @@ fn one_chart_is_checked_with_each_set_of_values() {
     folder.chart("app", BUDGET_TEMPLATE);
     let report = check_with_tools(&folder, &["."]).report();
     assert_eq!(installs(&report.json), ["new", "old"]);
-    assert_eq!(report.assert_error("api-version", &["shop"])["installs"], serde_json::json!(["old"]));
+    assert_eq!(report.assert_error("api-version", &[])["installs"], serde_json::json!(["old"]));
+    assert_eq!(report.json["installs"][1]["namespace"], "shop");
 }
 
 #[test]

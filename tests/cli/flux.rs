@@ -6,6 +6,8 @@ use crate::fixtures::{
 use crate::harness::{Folder, Lab, Tool, precheck};
 
 const LOCAL_CHART: &str = "chart: {spec: {chart: ./charts/app, sourceRef: {kind: GitRepository, name: flux-system}}}";
+const RENEWAL: &str =
+    "{target: {kind: PodDisruptionBudget}, patch: '- {op: replace, path: /apiVersion, value: policy/v1}'}";
 
 /// Five lines, and then `more` as further keys of its spec.
 fn kustomization(name: &str, more: &str) -> String {
@@ -48,7 +50,7 @@ fn a_kustomization_is_one_install_with_its_namespace_components_and_patches() {
     assert_eq!(installs(&report.json), ["flux", "Kustomization/flux-system/app"]);
     assert_eq!(places(report.assert_error("api-version", &["shop"])), ["extra/old.yaml:2"]);
 
-    let patch = "patches: [{target: {name: old}, patch: '[{op: replace, path: /apiVersion, value: policy/v1}]'}]";
+    let patch = format!("patches: [{RENEWAL}]");
     check_with_tools(&repository(&[kustomization("app", &format!("{spec}, {patch}"))], &files), &["."])
         .report()
         .assert_clean();
@@ -146,8 +148,8 @@ fn a_chart_in_the_repository_is_rendered_with_its_values() {
     run(&format!("{from}, values: {{api: policy/v1}}"), &values).assert_clean();
     run(from, "").assert_clean().assert_unchecked("input", "not-modelled", &["ConfigMap settings"]);
 
-    let patch = "{target: {name: budget}, patch: '[{op: replace, path: /apiVersion, value: policy/v1}]'}";
-    run(&format!("{from}, postRenderers: [{{kustomize: {{patches: [{patch}]}}}}]"), &values).assert_clean();
+    let patched = run(&format!("{from}, postRenderers: [{{kustomize: {{patches: [{RENEWAL}]}}}}]"), &values);
+    assert_eq!(installs(&patched.assert_clean().json), ["apps", "HelmRelease/default/web"]);
 }
 
 #[test]
@@ -179,6 +181,10 @@ fn a_release_and_a_resource_of_its_crd_cannot_share_a_kustomization() {
         places(report.assert_error("kind", &["Widget", "HelmRelease/default/operator"])),
         ["infra/widget.yaml:2"]
     );
+    let assumed =
+        repository(&[kustomization("infra", "")], &[("infra/operator.yaml", &operator), ("infra/w.yaml", WIDGET)]);
+    assumed.write(".precheck.yaml", "assume-present: [{api-group: example.com}]");
+    check_with_tools(&assumed, &[".", "--fetch-charts"]).report().assert_clean();
     // With no order at all, a retry mends it.
     for order in ["dependsOn: [{name: infra}]", ""] {
         run(&[kustomization("infra", ""), kustomization("app", order)], "app/widget.yaml").assert_clean();

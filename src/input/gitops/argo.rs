@@ -103,12 +103,12 @@ impl Application<'_> {
             let value = if value.starts_with('{') { value.to_owned() } else { value.replace(',', "\\,") };
             format!("--{flag}={}={value}", parameter["name"].text())
         }));
-        Ok(Source::Chart(ChartRecipe {
+        Ok(Source::Chart(Box::new(ChartRecipe {
             declared_at: Some(self.declaration.object.origin.clone()),
             release: Some(helm["releaseName"].non_empty().unwrap_or(self.declaration.name()).to_owned()),
             omits_crds: helm["skipCrds"].is_true(),
             ..ChartRecipe::new(location, values)
-        }))
+        })))
     }
 
     /// `$name/path` starts at the root of the source with that `ref`, `/path` at this one's, and any other at the chart.

@@ -40,7 +40,7 @@ pub fn recipe(release: &Declaration, holder: &Install, repository: &Repository, 
             ..ChartRecipe::new(location, values)
         })
     });
-    release.recipe(install, chart.map_or_else(Source::Unavailable, Source::Chart))
+    release.recipe(install, chart.map(Box::new).map_or_else(Source::Unavailable, Source::Chart))
 }
 
 /// Whether helm-controller tries a failed install again. By default the failure stays.

@@ -26,6 +26,7 @@ use view::View;
 use super::candidate::{Candidate, Settings};
 use super::paths;
 use super::recipe::{Recipe, Renderer};
+use crate::finding::Place;
 use crate::install::Install;
 
 /// Only a declaration that renames itself at each level goes deeper.
@@ -62,8 +63,8 @@ pub struct Tree<'a, 'r> {
     renderer: &'a Renderer<'a, 'r>,
     nodes: Vec<Node>,
     pending: Vec<Pending>,
-    /// The cluster, id and position of each declaration that was taken up.
-    seen: HashSet<(String, String, Option<Arc<str>>, Option<usize>)>,
+    /// The cluster, id and place of each declaration that was taken up.
+    seen: HashSet<(String, String, Place)>,
     /// The files and folders that declared installs read, by their identity.
     pub covered: HashSet<PathBuf>,
     /// Folders that a plugin renders, with everything in them.
@@ -155,7 +156,8 @@ impl<'a, 'r> Tree<'a, 'r> {
         });
         for declaration in declarations.collect::<Vec<_>>() {
             let origin = &declaration.object.origin;
-            if self.seen.insert((context.cluster.clone(), declaration.id(), origin.file.clone(), origin.line)) {
+            let place = Place::in_file(origin.file.as_deref().unwrap_or_default(), origin.line);
+            if self.seen.insert((context.cluster.clone(), declaration.id(), place)) {
                 self.pending.push(Pending { declaration, parent });
             }
         }

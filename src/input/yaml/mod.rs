@@ -55,6 +55,9 @@ impl Document {
     pub fn parse(&self, file: &str) -> Result<(Value, usize), SyntaxError> {
         let text = &file[self.range.clone()];
         let parsed = match self.syntax {
+            Syntax::Yaml if text.contains("\r---") => {
+                Err(SyntaxError::new(1, "its lines end in a lone CR, so kubectl would read only its first document"))
+            }
             Syntax::Yaml => value::parse(text),
             Syntax::Json => parse_json(text),
             Syntax::TextAfterSeparator => Err(SyntaxError::new(1, "only a comment may follow `---` on its line")),

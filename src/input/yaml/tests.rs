@@ -85,6 +85,11 @@ fn text_after_a_separator_is_refused() {
 }
 
 #[test]
+fn documents_that_kubectl_would_lose_to_old_line_ends_are_refused() {
+    assert!(values("a: 1\r---\rb: 2\r")[0].as_ref().unwrap_err().problem.contains("lone CR"));
+}
+
+#[test]
 fn json_objects_need_no_separator() {
     let parsed = values("{\"a\": 1.0}\n\n{\n\t\"b\": \"\\ud83d\\ude00\"}\n---\nc: 3\n");
     assert_eq!(parsed, [Ok((json!({"a": 1}), 1)), Ok((json!({"b": "😀"}), 3)), Ok((json!({"c": 3}), 6))]);
