@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::harness::{Folder, Lab, REAL_NODE, Run, precheck, wait_until};
+use crate::harness::{Folder, Lab, REAL_NODE, Run, assert_mentions, precheck, wait_until};
 
 const LABEL: &str = "kube-precheck/probe";
 
@@ -65,7 +65,9 @@ fn the_kubelet_judges_each_path_and_nothing_is_left() {
     let paths = [good.as_slice(), &mixed].concat();
     let (report, requests) = lab.audit(|| check(&paths, &["--probe-hosts"]).on(&lab).report());
 
-    let error = report.assert_error("host-path", &["/etc/passwd is not a socket", "the parent of /probed/lock"]);
+    // The node with no kubelet also makes an error of the scheduling check.
+    let [error] = report.findings("host-path")[..] else { panic!("{}", report.json) };
+    assert_mentions(error, &["\"error\"", "/etc/passwd is not a socket", "the parent of /probed/lock"]);
     assert_eq!(error["nodes"], json!([REAL_NODE]));
     assert_eq!(error["message"].as_str().unwrap().matches(" is not ").count(), 2, "{error}");
     report.assert_unchecked("host-path", "unreachable", &[&silent]);
