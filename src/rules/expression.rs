@@ -76,6 +76,7 @@ impl TryFrom<String> for Template {
             rest = &after[end + 1..];
         }
         parts.push(Part::Text(rest.to_owned()));
+        parts.retain(|part| !matches!(part, Part::Text(text) if text.is_empty()));
         Ok(Self(parts))
     }
 }

@@ -46,12 +46,14 @@ fn provisions(application: &Application) -> Vec<Provision> {
     };
     let scope = &application.scope;
     let objects = objects.iter().filter_map(|object| {
-        let (kind, name) = (object.kind.kind(), scope.text(&object.name).ok().filter(|name| !name.is_empty())?);
+        let (kind, names) = (object.kind.kind(), scope.names(&object.name).ok()?);
         let namespace =
             scope.namespace_for(&kind, object.namespace.as_ref()).ok()?.filter(|namespace| namespace != "*");
-        Some(Provided::Object { kind, namespace, name })
+        let provided = move |name| Provided::Object { kind: kind.clone(), namespace: namespace.clone(), name };
+        Some(names.into_iter().filter(|name| !name.is_empty()).map(provided))
     });
     let all = objects
+        .flatten()
         .chain(api_groups.iter().cloned().map(Provided::ApiGroup))
         .chain(node_labels.iter().cloned().map(Provided::NodeLabel))
         .chain(node_resources.iter().cloned().map(Provided::NodeResource))

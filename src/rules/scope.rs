@@ -71,6 +71,17 @@ impl<'a> Scope<'a> {
         parts.collect()
     }
 
+    /// One name, or several where the whole template is an expression that gives a list.
+    pub fn names(&self, template: &Template) -> Known<Vec<String>> {
+        match &template.0[..] {
+            [Part::Value(expression)] => Ok(match self.evaluate(expression)? {
+                Value::Array(names) => names.iter().map(in_words).collect(),
+                name => vec![in_words(&name)],
+            }),
+            _ => Ok(vec![self.text(template)?]),
+        }
+    }
+
     /// By default the product's namespace. A kind that is cluster-scoped has none.
     pub fn namespace_for(&self, kind: &Kind, stated: Option<&Template>) -> Known<Option<String>> {
         let resource = self.facts.discovery().ok().and_then(|discovery| discovery.preferred(kind));

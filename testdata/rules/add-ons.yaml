@@ -67,3 +67,16 @@
 - {rule: istio/root-certificate, says: ['None, name: "istio-ca-root-cert"'], install: [{run: docker.io/istio/pilot}], unless: [{install: [{run: docker.io/istio/ztunnel}]}]}
 - {rule: cloudnative-pg/secrets, says: [db-app, db-superuser], install: [{is: postgresql.cnpg.io/v1/Cluster, name: db, spec: {enableSuperuserAccess: true}}], unless: [{install: [{is: postgresql.cnpg.io/v1/Cluster, name: db}]}]}
 - {rule: strimzi/certificates, says: [bus-cluster-ca-cert], install: [{is: kafka.strimzi.io/v1/Kafka, name: bus}], unless: [{install: [{is: kafka.strimzi.io/v1/KafkaTopic, name: bus}]}]}
+- rule: openshift-service-ca/serving-certificate
+  says: ['"web-tls"']
+  install: [{is: v1/Service, annotations: {service.beta.openshift.io/serving-cert-secret-name: web-tls}}]
+  cluster: [{is: route.openshift.io/v1/Route}]
+  unless: [{cluster: []}, {install: [{is: v1/Service, name: web-tls}]}]
+- rule: secrets-store-csi-driver/secrets
+  says: ['"first"', '"second"']
+  install: [{is: secrets-store.csi.x-k8s.io/v1/SecretProviderClass, spec: {secretObjects: [{secretName: first}, {secretName: second}]}}]
+  unless: [{install: [{is: secrets-store.csi.x-k8s.io/v1/SecretProviderClass, spec: {provider: vault}}]}]
+- rule: vault-secrets-operator/secret
+  says: ['"synced"']
+  install: [{is: secrets.hashicorp.com/v1beta1/VaultStaticSecret, spec: {destination: {name: synced, create: true}}}]
+  unless: [{install: [{is: secrets.hashicorp.com/v1beta1/VaultStaticSecret, spec: {destination: {name: synced}}}]}]
