@@ -87,7 +87,9 @@
 
 - id: yaml-syntax
   check: input
-  patterns: ['(?:error parsing {file}: )?error converting YAML to JSON: yaml: {detail...}']
+  patterns:
+    - '(?:error parsing {file}: )?error converting YAML to JSON: yaml: {detail...}'
+    - 'error parsing {file}: (?P<detail>invalid Yaml document separator)'
   key: '{file}'
   message: 'the input[[ {file}]] is not valid YAML: {detail}'
   fix: Correct the file. `kube-precheck check {file}` gives the line.
