@@ -130,7 +130,7 @@ impl<'a> Applicant<'a> {
     }
 }
 
-/// Takes over what the cluster's admission adds to a pod, such as sidecars, tolerations and a namespace's node selector.
+/// Takes over what admission adds to a pod, such as sidecars, tolerations and a namespace's node selector.
 fn take_from_dry_run(spec: &mut Value, workload: &Workload, plan: &Plan, facts: &Facts) -> bool {
     let Ok(trial) = dry_run::of_pod(plan, facts, workload) else { return false };
     let Some(admitted) = trial.accepted().map(|pod| &pod["spec"]) else { return false };

@@ -156,7 +156,8 @@ impl Case<'_> {
         match self.first.shortfall.old_pods {
             0 => advice,
             _ => format!(
-                "Let old pods go first, with `maxUnavailable: 1` and `maxSurge: 0` in the update strategy, or make room. {advice}"
+                "Let old pods go first, with `maxUnavailable: 1` and `maxSurge: 0` in the update strategy, \
+                 or make room. {advice}"
             ),
         }
     }

@@ -37,8 +37,8 @@ impl Shortfall {
                 shell_word(&format!("{taint}-"))
             ),
             Constraint::Restriction(_) | Constraint::SharedClaim(_) => {
-                "Compare the pods' claims with `kubectl get deviceclasses,resourceslices,resourceclaims -A`; install the \
-                 DRA driver, or create what is missing."
+                "Compare the pods' claims with `kubectl get deviceclasses,resourceslices,resourceclaims -A`; \
+                 install the DRA driver, or create what is missing."
                     .to_owned()
             }
             Constraint::Resource(name) if name == POD_SLOTS => "Add a node, or raise the kubelet's maxPods.".to_owned(),
@@ -52,9 +52,15 @@ impl Shortfall {
             Constraint::HostPort(_) => {
                 format!("Use another host port, or move the pod that holds it; {describe} lists the pods there.")
             }
-            Constraint::AntiAffinity(_) => "Run fewer replicas, add nodes, or make the anti-affinity preferred.".to_owned(),
-            Constraint::Repelled(_) => "Add nodes, or change the labels that the other pod's anti-affinity selects.".to_owned(),
-            Constraint::PodAffinity(_) => "Start the pods that the affinity selects first, or make it preferred.".to_owned(),
+            Constraint::AntiAffinity(_) => {
+                "Run fewer replicas, add nodes, or make the anti-affinity preferred.".to_owned()
+            }
+            Constraint::Repelled(_) => {
+                "Add nodes, or change the labels that the other pod's anti-affinity selects.".to_owned()
+            }
+            Constraint::PodAffinity(_) => {
+                "Start the pods that the affinity selects first, or make it preferred.".to_owned()
+            }
             Constraint::Spread(_) => {
                 "Add room in the emptiest domain, raise maxSkew, or set `whenUnsatisfiable: ScheduleAnyway`.".to_owned()
             }
