@@ -204,17 +204,20 @@ impl<'a> Survey<'a> {
             status["restartCount"]
         );
         let mut causes = self.recognize("last state", &format!("Reason: {}", exit["reason"].text()));
-        // A snapshot leaves the message of an exit out, since it may hold the end of the log.
-        let failed = events.iter().rfind(|event| event["reason"] == "Failed" && exit["reason"] == "StartError");
-        let message = exit["message"].non_empty().or(failed.map(|event| event["message"].text()));
-        causes.extend(
-            self.recognize("last state", message.unwrap_or_default()).into_iter().filter(Cause::is_explanation),
-        );
+        if exit["reason"] == "StartError" {
+            let failed = events.iter().rfind(|event| event["reason"] == "Failed");
+            causes.extend(failed.into_iter().flat_map(|event| self.recognize_event(event)));
+        }
         if causes.is_empty() {
             causes.extend(self.killed(spec, events));
         }
         if let Some(log) = log.filter(|_| causes.is_empty()) {
             causes.extend(self.cause_in_log(log));
+        }
+        // Last, since a snapshot leaves this message out and must have asked for the log.
+        if causes.is_empty() {
+            causes = self.recognize("last state", exit["message"].text());
+            causes.retain(Cause::is_explanation);
         }
         if causes.is_empty() {
             let fields = Fields::default().with("code", &exit["exitCode"].to_string());
