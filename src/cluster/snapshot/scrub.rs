@@ -90,6 +90,7 @@ impl Scrubber<'_> {
             match key.as_str() {
                 "data" | "binaryData" | "stringData" if holds_data => blank_values(value),
                 "apiVersion" | "kind" => {}
+                "message" | "note" if keeps_settings => *value = redact_message(value.text()).into(),
                 _ => {
                     self.walk(value);
                     if !keeps_settings && !matches!(key.as_str(), "metadata" | "status") {
