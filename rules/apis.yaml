@@ -257,3 +257,12 @@ introduced:
   - {minor: 33, apiVersion: networking.k8s.io/v1, kinds: [IPAddress, ServiceCIDR]}
   - {minor: 34, apiVersion: resource.k8s.io/v1}
   - {minor: 34, apiVersion: storage.k8s.io/v1, kinds: [VolumeAttributesClass]}
+
+# Where platforms depart from plain Kubernetes.
+platforms:
+  # Endings of the groups that aggregated API servers usually serve.
+  aggregatedDomains: [.k8s.io, .openshift.io]
+  # Where one of these groups is served, admission fills in the security context of pods.
+  podDefaultingGroups: [security.openshift.io]
+  # The namespaces whose OLM catalogs every namespace sees. A flag of OLM can name another.
+  globalCatalogNamespaces: [olm, openshift-marketplace]

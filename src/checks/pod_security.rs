@@ -17,6 +17,7 @@ use crate::model::pod_security::{ENFORCE_LABEL, Level, Policy, Violation};
 use crate::object::Kind;
 use crate::plan::workloads::Controller;
 use crate::plan::{Plan, Step, Workload};
+use crate::rules::apis::platforms;
 use crate::text;
 
 pub const CHECK: Check = Check {
@@ -136,7 +137,8 @@ fn under_same_policy<'a>(
 
 /// `restricted` asks for settings, which something else may supply where the template has none.
 fn completed_by_others(facts: &Facts, workload: &Workload) -> Option<Unknown> {
-    let has_constraints = facts.discovery().is_ok_and(|served| served.has_group("security.openshift.io"));
+    let groups = &platforms().pod_defaulting_groups;
+    let has_constraints = facts.discovery().is_ok_and(|served| groups.iter().any(|group| served.has_group(group)));
     let who = match workload.implied.is_some() || workload.controller == Controller::Custom {
         true => "an operator",
         false if has_constraints => "a SecurityContextConstraints",

@@ -16,6 +16,15 @@ struct Apis {
     providers: Vec<Provider>,
     removed: Vec<Change>,
     introduced: Vec<Change>,
+    platforms: Platforms,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Platforms {
+    pub aggregated_domains: Vec<String>,
+    pub pod_defaulting_groups: Vec<String>,
+    pub global_catalog_namespaces: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
@@ -66,6 +75,10 @@ impl Provider {
 pub fn provider_of(kind: &Kind) -> Option<&'static Provider> {
     let matching = APIS.providers.iter().filter_map(|it| Some((it.closeness(&kind.group, &kind.name)?, it)));
     matching.max_by_key(|(closeness, _)| *closeness).map(|(_, provider)| provider)
+}
+
+pub fn platforms() -> &'static Platforms {
+    &APIS.platforms
 }
 
 pub fn removal(api_version: &str, kind: &str) -> Option<&'static Change> {

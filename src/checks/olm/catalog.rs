@@ -8,11 +8,10 @@ use crate::finding::{Finding, Severity};
 use crate::json::Json;
 use crate::model::olm::{self, CATALOG_SOURCE, OPERATOR_GROUP, PACKAGE_MANIFEST};
 use crate::object::Kind;
+use crate::rules::apis::platforms;
 use crate::rules::scope::trust_absence;
 use crate::text::{self, shell_word};
 
-/// The namespaces whose catalogs every namespace sees, upstream and on OpenShift. A flag of OLM can name another.
-const GLOBAL_NAMESPACES: &[&str] = &["olm", "openshift-marketplace"];
 const EXCLUDES_GLOBAL: &str = "olm.operatorframework.io/exclude-global-namespace-resolution";
 
 /// The description of the bundle to be installed, or null where the catalog describes another version.
@@ -74,8 +73,9 @@ fn unseen(operator: &Operator, namespace: &str, fault: impl Fn(String) -> Findin
         return Ok(None);
     }
     let fix = format!("Put the catalog in namespace {own}, or in OLM's global catalog namespace.");
-    if !GLOBAL_NAMESPACES.contains(&namespace) {
-        let usual = GLOBAL_NAMESPACES.iter().map(|name| operator.state.get(&Kind::NAMESPACE, None, name));
+    let global = &platforms().global_catalog_namespaces;
+    if !global.iter().any(|name| name == namespace) {
+        let usual = global.iter().map(|name| operator.state.get(&Kind::NAMESPACE, None, name));
         if let Some(global) = usual.flatten().flatten().next() {
             let message = format!("is not seen from namespace {own}: only catalogs in {} are global", global.name());
             return Ok(Some(fault(message).fix(fix)));

@@ -12,7 +12,7 @@ use crate::plan::{Provided, Provision};
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Assumed {
-    /// An object's kind, such as `Secret` or `Certificate.cert-manager.io`.
+    /// An object's kind, such as `Secret` or `Widget.example.com`.
     kind: Option<String>,
     /// The object's name.
     name: Option<String>,

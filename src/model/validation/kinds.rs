@@ -4,6 +4,7 @@ use super::{Rules, Syntax};
 use crate::json::Json;
 use crate::model::fault::Part;
 use crate::model::selector::Selector;
+use crate::rules::apis::platforms;
 
 const MAX_DATA_BYTES: usize = 1024 * 1024;
 const RBAC: &str = "rbac.authorization.k8s.io";
@@ -18,7 +19,7 @@ impl Rules {
             | ("apps" | "batch", _)
             | ("networking.k8s.io", "Ingress" | "NetworkPolicy") => self.syntax(&name, Syntax::Subdomain),
             // Aggregated APIs have rules of their own, and these are their usual groups.
-            _ if group.contains('.') && !group.ends_with(".k8s.io") && !group.ends_with(".openshift.io") => {
+            _ if group.contains('.') && !platforms().aggregated_domains.iter().any(|it| group.ends_with(it)) => {
                 self.syntax(&name, Syntax::Subdomain);
             }
             _ => self.syntax(&name, Syntax::PathSegment),
