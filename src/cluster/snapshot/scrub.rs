@@ -31,15 +31,17 @@ const KEPT_ANNOTATIONS: &[&str] = &[
     "olm.targetNamespaces",
 ];
 
-/// Fields that carry commands, credentials or a user's own settings, at whatever depth.
+/// Fields that carry commands, credentials, a machine's identity or a user's own settings, at whatever depth.
 const DROPPED_FIELDS: &[&str] = &[
     "args",
+    "bootID",
     "caBundle",
     "command",
     "helm",
     "httpHeaders",
     "kustomize",
     "lifecycle",
+    "machineID",
     "managedFields",
     "mountOptions",
     "options",
@@ -48,6 +50,7 @@ const DROPPED_FIELDS: &[&str] = &[
     "plugin",
     "postRenderers",
     "substitute",
+    "systemUUID",
     "values",
     "valuesObject",
     "volumeAttributes",
@@ -214,6 +217,8 @@ spec:
     - {image: 'quay.io/kubevirt/ssp-operator', args: [SECRET], env: [{name: A, value: SECRET}, {name: OPERATOR_VERSION, value: kept4}]}
     - {image: other, env: [{name: OPERATOR_VERSION, value: SECRET}], livenessProbe: {exec: {command: [SECRET]}}}
 status: {containerStatuses: [{lastState: {terminated: {reason: kept5, message: SECRET}}}]}
+---
+{apiVersion: v1, kind: Node, metadata: {name: a}, status: {nodeInfo: {machineID: SECRET, systemUUID: SECRET}}}
 ---
 apiVersion: example.com/v1
 kind: Database
