@@ -128,7 +128,7 @@
   outcome: fails
   mentions: [web-settings]
   at_most: 1
-  install_flags: [--wait, --timeout, 4s]
+  install_flags: [--wait]
   chart:
     templates:
       - app: web
