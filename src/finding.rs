@@ -3,11 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::checks::CheckId;
 use crate::facts::{Known, Reason, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Object};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
@@ -184,6 +183,10 @@ impl Unchecked {
         self
     }
 
+    fn key(&self) -> (CheckId, Reason, &str) {
+        (self.check, self.reason, &self.message)
+    }
+
     fn absorb(&mut self, other: Self) {
         self.nodes.extend(other.nodes);
         self.objects.extend(other.objects);
@@ -202,8 +205,12 @@ impl Findings {
         self.found.push(finding);
     }
 
+    /// A check makes the same few notes for object after object, so a repeat joins the first at once.
     pub fn skip(&mut self, unchecked: Unchecked) {
-        self.unchecked.push(unchecked);
+        match self.unchecked.iter_mut().rev().take(8).find(|recent| recent.key() == unchecked.key()) {
+            Some(recent) => recent.absorb(unchecked),
+            None => self.unchecked.push(unchecked),
+        }
     }
 
     /// The fact, or else a note that `check` had to do without it.

@@ -1,5 +1,7 @@
 //! Tells whether an install will succeed on a Kubernetes cluster, before anything is installed.
 
+#![cfg_attr(feature = "fuzz", no_main, allow(dead_code, unused_imports))]
+
 mod checks;
 mod cli;
 mod cluster;
@@ -7,12 +9,16 @@ mod diagnose;
 mod dry_run;
 mod facts;
 mod finding;
+#[cfg(any(test, feature = "fuzz"))]
+mod fuzz;
 mod input;
 mod install;
 mod json;
 mod model;
 mod object;
+mod panics;
 mod plan;
+mod progress;
 mod report;
 mod rules;
 mod run;
@@ -24,12 +30,18 @@ use std::process::ExitCode;
 
 use crate::cli::Outcome;
 
+/// A run is mostly small allocations on several threads, at which the system's allocator, and musl's above all, is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
-    match cli::run() {
+    let result = panics::as_errors(cli::run);
+    progress::hide();
+    match result {
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         Err(error) => {
-            anstream::eprintln!("error: {}", text::printable(&format!("{error:#}")));
+            progress::note(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
     }

@@ -5,9 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 #[derive(Clone, Debug)]
 pub struct Object {
@@ -86,7 +85,7 @@ impl Field {
     pub fn read<'a>(&self, root: &'a Value) -> &'a Value {
         self.0.iter().fold(root, |value, segment| match segment {
             Segment::Key(key) => &value[key],
-            Segment::Index(index) => &value[index],
+            Segment::Index(index) => &value[*index],
         })
     }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::checks::CheckId;
 use crate::cluster::Backend;
@@ -13,7 +12,7 @@ use crate::facts::{
 };
 use crate::finding::{Finding, Findings, Severity};
 use crate::install::Install;
-use crate::json::{Json, split_api_version};
+use crate::json::{Json, Value, split_api_version};
 use crate::model::host_path::PathType;
 use crate::object::{Kind, Object};
 use crate::plan::Plan;

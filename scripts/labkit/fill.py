@@ -1,6 +1,9 @@
 """Nodes and pods of a realistic size. One node in ten has eight GPUs."""
 
+import gzip
+import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from . import shorthand
 from .cluster import Cluster, Json
@@ -14,6 +17,27 @@ def fill(cluster: Cluster, nodes: int, pods_per_node: int) -> None:
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(add, range(nodes)))
+
+
+def write_snapshot(file: Path, base: Path, nodes: int, pods_per_node: int) -> Path:
+    """The snapshot `base` with generated nodes and pods. Each ten pods are the replicas of a workload of their own."""
+    snapshot = json.loads(gzip.decompress(base.read_bytes()))
+    for index in range(nodes):
+        snapshot["objects"].append(node(index))
+        del snapshot["objects"][-1]["status"]["images"]
+        snapshot["pods"] += [replica(index, slot) for slot in range(pods_per_node)]
+    file.write_bytes(gzip.compress(json.dumps(snapshot).encode()))
+    return file
+
+
+def replica(index: int, slot: int) -> Json:
+    """What a snapshot keeps of a pod."""
+    made, workload = pod(index, slot), f"app-{slot}-{index // 10}"
+    labels = {"app": workload, "pod-template-hash": "5d78c9869d"}
+    owner = {"kind": "ReplicaSet", "name": f"{workload}-5d78c9869d", "controller": True}
+    made["metadata"] |= {"namespace": f"team-{index // 10}", "labels": labels, "ownerReferences": [owner]}
+    made["spec"]["containers"] = [{"resources": made["spec"]["containers"][0]["resources"]}]
+    return made
 
 
 def node(index: int) -> Json:

@@ -1,6 +1,5 @@
 """Times commands side by side."""
 
-import os
 import shlex
 import statistics
 import subprocess
@@ -10,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cluster import LabError
+from .cluster import SCRIPTS, LabError
 
 Command = Sequence[str | Path]
 
@@ -24,24 +23,27 @@ class Cost:
         return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
 
 
-def once(command: Command, environment: Mapping[str, str]) -> Cost:
-    """Exit 1 is an answer: the install fails. A program that could not run has no time worth comparing."""
-    with tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            errors.seek(0)
-            raise LabError(f"{shlex.join(map(str, command))}: exit {process.returncode}: {errors.read()[:600]}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+def seconds(command: Command, environment: Mapping[str, str]) -> float:
+    """A program that fails has not done the work, so it has no time worth comparing. Exit 1 of `check` is an answer."""
+    start = time.perf_counter()
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment, check=False)
+    elapsed = time.perf_counter() - start
+    if done.returncode not in ((0, 1) if "check" in command else (0,)):
+        raise LabError(f"{shlex.join(map(str, command))}: exit {done.returncode}: {done.stderr.decode()[:600]}")
+    return elapsed
+
+
+def megabytes(command: Command, environment: Mapping[str, str]) -> float:
+    """Through GNU time, because a child of this process would inherit its peak."""
+    folder = subprocess.run([SCRIPTS / "lab", "tool", "time"], capture_output=True, text=True, check=True).stdout
+    with tempfile.NamedTemporaryFile("r") as peak:
+        seconds([Path(folder.strip(), "time"), "-q", "-f", "%M", "-o", peak.name, *command], environment)
+        return int(peak.read()) * 1024 / 1e6
 
 
 def medians(commands: Sequence[Command], environment: Mapping[str, str], runs: int) -> list[Cost]:
     """The commands take turns, so that a busy moment hits all alike. A first round warms the caches."""
-    _, *rounds = ([once(command, environment) for command in commands] for _ in range(runs + 1))
-    return [
-        Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+    peaks = [megabytes(command, environment) for command in commands]
+    rounds = ([seconds(command, environment) for command in commands] for _ in range(runs))
+    times = zip(*rounds, strict=True)
+    return [Cost(statistics.median(own), peak) for own, peak in zip(times, peaks, strict=True)]

@@ -5,13 +5,11 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use super::{Check, CheckId};
 use crate::dry_run::{self, Reason, Trial, Verdict};
 use crate::facts::{self, Facts, Known, Unknown};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, json};
 use crate::model::locate;
 use crate::model::pod_security::{ENFORCE_LABEL, Level, Policy, Violation};
 use crate::object::Kind;
@@ -67,10 +65,9 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
 /// A warning where no pod is made, or the first ones may be in before a later step raises the level.
 fn severity(plan: &Plan, facts: &Facts, workload: &Workload) -> Severity {
     let step = &plan.steps[workload.step];
-    let sets_level =
-        |later: &Step| later.object.name() == workload.namespace && later.object.label(ENFORCE_LABEL).is_some();
+    let sets_level = |later: &Step| later.object.label(ENFORCE_LABEL).is_some();
     let label_now = || facts.get(&Kind::NAMESPACE, None, &workload.namespace).ok().flatten()?.label(ENFORCE_LABEL);
-    let may_come_first = (plan.steps_of(&Kind::NAMESPACE))
+    let may_come_first = (plan.steps_for(&Kind::NAMESPACE, None, &workload.namespace))
         .any(|later| later.index > step.index && sets_level(later) && later.object.label(ENFORCE_LABEL) != label_now());
     match &workload.implied {
         Some(implied) if !implied.nodes_are_guessed => implied.citation.severity,

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ColorChoice, ValueEnum};
 
 use super::Outcome;
+use crate::progress;
 use crate::report::{Gate, Report, github, json, junit, markdown, sarif, table};
 
 #[derive(clap::Args, Clone)]
@@ -94,6 +95,7 @@ pub fn width() -> usize {
 
 /// A reader that closes the pipe has seen enough; that is no failure.
 pub fn print(text: &str, color: ColorChoice) -> Result<()> {
+    progress::hide();
     let color = match color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
         ColorChoice::Always => anstream::ColorChoice::Always,

@@ -10,11 +10,12 @@ use super::Outcome;
 use super::target::{ClusterArgs, Opened, StoredArgs};
 use crate::cluster::snapshot::record;
 use crate::diagnose::{Diagnosis, Scope};
-use crate::facts::{Answer, Answers, Reason};
+use crate::facts::{Answer, Known, Query, Reason};
 use crate::input::{self, ChartArgs, Destination, InputArgs, InstallerArgs};
 use crate::install::Install;
+use crate::progress;
 use crate::rules::catalog::Catalog;
-use crate::text::{count, printable};
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,9 +52,6 @@ pub fn run(args: &Args) -> Result<Outcome> {
     driver.settle(|facts| record::read_base_set(facts, chosen.as_deref()));
     let (diagnosis, scope) = (Diagnosis::new(rules.clone()), Scope { namespaces: vec![chosen], release: None });
     driver.settle(|facts| diagnosis.run(Some(&scope), facts));
-    if !args.include_logs {
-        keep_telling_words(&mut driver.answers, &diagnosis);
-    }
     if !request.inputs.is_empty() {
         let helm_connection = Some(args.cluster.helm_flags());
         let loaded = input::load(
@@ -65,18 +63,22 @@ pub fn run(args: &Args) -> Result<Outcome> {
         driver.check(&plans);
     }
 
-    let gaps = driver.answers.values().filter_map(|answer| answer.as_ref().err());
+    let (target, mut answers) = (driver.target.clone(), driver.into_answers());
+    if !args.include_logs {
+        keep_telling_words(&mut answers, &diagnosis);
+    }
+    let gaps = answers.iter().filter_map(|(_, answer)| answer.as_ref().err());
     let gaps: BTreeSet<&str> = gaps.filter(|gap| gap.reason != Reason::NotRequested).map(|gap| &*gap.message).collect();
-    gaps.iter().for_each(|gap| anstream::eprintln!("left out: {}", printable(gap)));
-    let snapshot = record::from_answers(&driver.target, &namespace, driver.answers, &rules);
+    gaps.iter().for_each(|gap| progress::note(format_args!("left out: {gap}")));
+    let snapshot = record::from_answers(&target, &namespace, answers, &rules);
     snapshot.write(&args.file).with_context(|| format!("cannot write {}", args.file.display()))?;
-    anstream::eprintln!("recorded {} in {}", count(snapshot.object_count(), "object"), args.file.display());
+    progress::note(format_args!("recorded {} in {}", count(snapshot.object_count(), "object"), args.file.display()));
     Ok(Outcome::Passed)
 }
 
 /// Cuts each log down to what a signature captured, and drops one in which none did.
-fn keep_telling_words(answers: &mut Answers, diagnosis: &Diagnosis) {
-    answers.retain(|_, answer| match answer {
+fn keep_telling_words(answers: &mut Vec<(Query, Known<Answer>)>, diagnosis: &Diagnosis) {
+    answers.retain_mut(|(_, answer)| match answer {
         Ok(Answer::Log(text)) => diagnosis.telling_words(text).map(|words| *text = words).is_some(),
         _ => true,
     });

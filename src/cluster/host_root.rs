@@ -43,11 +43,12 @@ impl Backend for WithHostRoots {
         self.cluster.target()
     }
 
+    fn answer_at_once(&self, query: &Query) -> Option<Known<Answer>> {
+        self.read(query).or_else(|| self.cluster.answer_at_once(query))
+    }
+
     fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
-        let own: Vec<Option<Known<Answer>>> = queries.iter().map(|query| self.read(query)).collect();
-        let others = queries.iter().zip(&own).filter(|(_, own)| own.is_none()).map(|(query, _)| query.clone());
-        let mut from_cluster = self.cluster.answer(&Vec::from_iter(others)).into_iter();
-        own.into_iter().filter_map(|own| own.or_else(|| from_cluster.next())).collect()
+        self.cluster.answer(queries)
     }
 }
 

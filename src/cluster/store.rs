@@ -3,13 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::Backend;
 use crate::facts::{
     Answer, Discovery, Get, HostPath, Identity, Known, List, Log, Query, Reason, ServerVersion, Target, Unknown,
 };
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::placed::PlacedPod;
 use crate::object::Kind;
 
@@ -118,7 +116,7 @@ impl Backend for Store {
         self.target.clone()
     }
 
-    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
-        queries.iter().map(|query| self.answer_one(query)).collect()
+    fn answer_at_once(&self, query: &Query) -> Option<Known<Answer>> {
+        Some(self.answer_one(query))
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::names::workload_of;
 use super::pattern::Fields;
 use super::recognizer::Issue;
 use super::signature::{Signature, Weight};
 use super::template::render;
 use crate::finding::{Finding, Place, Severity};
+use crate::json::Value;
 
 /// Of each sort: chains, sightings and consequences.
 const MOST_LINES: usize = 3;

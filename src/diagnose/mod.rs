@@ -48,6 +48,11 @@ impl Diagnosis {
         self.logs.push((file.to_owned(), log::read_pasted(file, text, &self.recognizer)));
     }
 
+    #[cfg(any(test, feature = "fuzz"))]
+    pub fn forget_logs(&mut self) {
+        self.logs.clear();
+    }
+
     /// The words of a container's log that give its cause, so that the rest need not be kept.
     pub fn telling_words(&self, log: &str) -> Option<String> {
         log::last_cause(log, &self.recognizer)?.evidence.pop()

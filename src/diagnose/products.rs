@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::Diagnosis;
 use super::cause::Cause;
 use super::recognizer::Issue;
@@ -13,7 +11,7 @@ use super::signature::Weight;
 use crate::checks::CheckId;
 use crate::facts::{Facts, Reason};
 use crate::finding::{Finding, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// A worded cause.
 pub struct Verdict {

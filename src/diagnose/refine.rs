@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use super::cause::Cause;
 use super::products::Verdict;
 use crate::checks::{CHECKS, CheckId};
@@ -11,7 +9,7 @@ use crate::dry_run;
 use crate::facts::{Facts, Reason};
 use crate::finding::{Finding, Findings, Severity, Unchecked};
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::{Kind, Object};
 use crate::plan::Plan;
 

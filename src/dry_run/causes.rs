@@ -2,9 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fault::{Fault, Flaw};
 use crate::model::pattern;
 

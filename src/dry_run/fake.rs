@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use crate::checks::CheckId;
 use crate::cluster::Backend;
 use crate::cluster::store::Store;
 use crate::facts::{Answer, Known, Query, Reply, Target};
 use crate::finding::Findings;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::run::Driver;
 use crate::testing::{Outcome, Scenario};
 

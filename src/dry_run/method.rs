@@ -1,12 +1,10 @@
 //! The request with which each installer writes an object.
 
-use serde_json::{Value, json};
-
 use super::patch;
 use crate::cluster::live::redact::LAST_APPLIED;
 use crate::facts::{Facts, Known, Request, Resource};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::validation::{MAX_ANNOTATION_BYTES, annotation_bytes};
 use crate::plan::{Phase, Plan, Step};
 
@@ -106,9 +104,9 @@ impl Method {
 
     /// A copy that is too long is left out: the schema check reports it, and the server can judge the rest.
     fn annotate(self, body: &mut Value) {
-        if self == Self::ClientSide && last_applied_bytes(body) <= MAX_ANNOTATION_BYTES {
-            let copy = last_applied(body);
-            json_patch::merge(body, &json!({"metadata": {"annotations": {LAST_APPLIED: copy}}}));
+        let copy = (self == Self::ClientSide).then(|| last_applied(body));
+        if let Some(copy) = copy.filter(|copy| bytes_with(body, copy) <= MAX_ANNOTATION_BYTES) {
+            body.merge(&json!({"metadata": {"annotations": {LAST_APPLIED: copy}}}));
         }
     }
 }
@@ -122,20 +120,33 @@ pub fn manifest(plan: &Plan, step: &Step) -> Value {
         let annotations =
             json!({"meta.helm.sh/release-name": release, "meta.helm.sh/release-namespace": install.namespace});
         let labels = json!({"app.kubernetes.io/managed-by": "Helm"});
-        json_patch::merge(&mut body, &json!({"metadata": {"labels": labels, "annotations": annotations}}));
+        body.merge(&json!({"metadata": {"labels": labels, "annotations": annotations}}));
     }
     body
 }
 
-/// The size of all annotations once client-side apply has added its copy of the object.
-pub fn last_applied_bytes(object: &Value) -> usize {
+/// The size of all annotations once client-side apply has added its copy of the object, if that is over the limit.
+pub fn oversized_last_applied(object: &Value) -> Option<usize> {
+    // Most objects are far too small to be worth writing out.
+    let may_be_over = 2 * most_bytes(object) + LAST_APPLIED.len() > MAX_ANNOTATION_BYTES;
+    may_be_over.then(|| bytes_with(object, &last_applied(object))).filter(|bytes| *bytes > MAX_ANNOTATION_BYTES)
+}
+
+/// What a value takes as JSON if each byte of text needs a `\u` escape.
+fn most_bytes(value: &Value) -> usize {
+    let items = value.items().iter().map(most_bytes);
+    let entries = value.entries().map(|(key, child)| 6 * key.len() + most_bytes(child));
+    32 + 6 * value.text().len() + items.chain(entries).sum::<usize>()
+}
+
+fn bytes_with(object: &Value, copy: &str) -> usize {
     let replaced = object.annotation(LAST_APPLIED).map_or(0, |old| LAST_APPLIED.len() + old.len());
-    annotation_bytes(&object["metadata"]) - replaced + LAST_APPLIED.len() + last_applied(object).len()
+    annotation_bytes(&object["metadata"]) - replaced + LAST_APPLIED.len() + copy.len()
 }
 
 fn last_applied(object: &Value) -> String {
     let mut copy = object.clone();
-    json_patch::merge(&mut copy, &json!({"metadata": {"annotations": {LAST_APPLIED: null}}}));
+    copy.merge(&json!({"metadata": {"annotations": {LAST_APPLIED: null}}}));
     // As Go writes JSON.
     format!("{copy}\n").replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026")
 }

@@ -13,16 +13,14 @@ mod stand_in;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
-pub use method::{Method, last_applied_bytes};
+pub use method::{Method, oversized_last_applied};
 pub use pod::{first_pod, makes_pods};
 pub use refusal::{Reason, Refusal};
 pub use stand_in::{StandIn, namespace as stand_in_namespace};
 
 use crate::cluster::built_in;
 use crate::facts::{self, Facts, Known, Reply, Request, Resource, Source, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::schema::Schema;
 use crate::object::Kind;
 use crate::plan::workloads::Controller;

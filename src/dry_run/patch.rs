@@ -2,18 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value, json};
-
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 
 /// Sets what `wanted` has and `live` lacks, and deletes what only `applied`, the previous manifest, had.
 /// A strategic patch merges some lists by a key; a JSON merge patch replaces them all.
-pub fn three_way(applied: &Value, wanted: &Value, live: &Value, strategic: bool) -> Map<String, Value> {
-    let mut patch = Map::new();
-    for (key, _) in applied.entries().filter(|(key, _)| wanted.get(key).is_none()) {
-        patch.insert(key.to_owned(), Value::Null);
-    }
-    for (key, value) in wanted.entries() {
+pub fn three_way(applied: &Value, wanted: &Value, live: &Value, strategic: bool) -> Map {
+    let dropped = applied.entries().filter(|(key, _)| wanted.get(key).is_none()).map(|(key, _)| (key, Value::Null));
+    let changed = wanted.entries().filter_map(|(key, value)| {
         let (applied, live) = (&applied[key], &live[key]);
         let change = match (value, merge_key(key, value).filter(|_| strategic)) {
             (Value::Object(_), _) if live.is_object() => fields(applied, value, live, strategic, key == "strategy"),
@@ -22,9 +17,9 @@ pub fn three_way(applied: &Value, wanted: &Value, live: &Value, strategic: bool)
             }
             _ => (value != live).then(|| value.clone()),
         };
-        patch.extend(change.map(|change| (key.to_owned(), change)));
-    }
-    patch
+        Some((key, change?))
+    });
+    dropped.chain(changed).collect()
 }
 
 /// `is_union` marks a struct whose fields exclude each other, so that those not named are cleared.
@@ -35,7 +30,7 @@ fn fields(applied: &Value, wanted: &Value, live: &Value, strategic: bool, is_uni
     }
     let kept: Vec<&str> = wanted.entries().filter(|(_, value)| !value.is_null()).map(|(key, _)| key).collect();
     if strategic && is_union && !kept.is_empty() {
-        patch.insert("$retainKeys".to_owned(), json!(kept));
+        patch.insert("$retainKeys", json!(kept));
     }
     Some(Value::Object(patch))
 }
@@ -76,9 +71,8 @@ fn merge_key(field: &str, list: &Value) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
-
     use super::three_way;
+    use crate::json::{Value, json};
 
     fn strategic(applied: &Value, wanted: &Value, live: &Value) -> Value {
         three_way(applied, wanted, live, true).into()

@@ -1,9 +1,7 @@
 //! A pod as its controller would make it from the template.
 
-use serde_json::{Value, json};
-
 use crate::facts::Facts;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::{pod_defaults, rollout};
 use crate::plan::workloads::Controller;
 use crate::plan::{Plan, Workload};
@@ -44,7 +42,7 @@ pub fn first_pod(workload: &Workload) -> Value {
     let owner = json!({"apiVersion": api_version, "kind": kind, "name": owner_name, "uid": UID, "controller": true});
     let metadata =
         json!({"name": format!("{prefix}xxxxx"), "generateName": prefix, "labels": labels, "ownerReferences": [owner]});
-    json_patch::merge(&mut pod["metadata"], &metadata);
+    pod["metadata"].merge(&metadata);
     match workload.controller {
         Controller::DaemonSet => pod_defaults::add_daemon_tolerations(&mut pod["spec"]),
         Controller::StatefulSet if workload.implied.is_none() => add_identity(&mut pod["spec"], &workload.object.body),
@@ -101,5 +99,5 @@ fn add_identity(spec: &mut Value, set: &Value) {
     }
     let identity =
         json!({"hostname": format!("{}-0", set.name()), "subdomain": set["spec"]["serviceName"], "volumes": volumes});
-    json_patch::merge(spec, &identity);
+    spec.merge(&identity);
 }

@@ -1,9 +1,7 @@
 //! Tells apart the reasons for which the API server refuses a write.
 
-use serde_json::Value;
-
 use super::causes;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fault::Fault;
 use crate::model::{pattern, validation};
 

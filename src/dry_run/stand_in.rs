@@ -1,10 +1,8 @@
 //! Where a refusal only says that an earlier step has not happened, asks again with something that exists.
 
-use serde_json::{Value, json};
-
 use super::{Reason, Refusal, Trial, Verdict};
 use crate::facts::{self, Facts, Known, Request, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::pod_security::ENFORCE_LABEL;
 use crate::object::Kind;
 use crate::plan::State;
@@ -77,7 +75,7 @@ impl StandIn {
             }
             Self::RuntimeClass => json!({"spec": {"runtimeClassName": null, "overhead": null}}),
         };
-        json_patch::merge(object, &change);
+        object.merge(&change);
         Ok(())
     }
 }

@@ -1,8 +1,7 @@
-use serde_json::{Value, json};
-
 use super::fake::{self, refuse};
 use super::{Reason, Refusal};
 use crate::checks::CheckId;
+use crate::json::{Value, json};
 use crate::model::fault::{Fault, Flaw};
 use crate::testing::Scenario;
 

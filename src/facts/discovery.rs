@@ -5,9 +5,8 @@ use std::fmt;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::json::{Json, join_api_version, split_api_version};
+use crate::json::{Json, Value, join_api_version, split_api_version};
 use crate::object::Kind;
 
 /// A `gitVersion`, such as `v1.31.0-eks-a737599`.

@@ -5,18 +5,16 @@ mod discovery;
 mod query;
 mod unknown;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::Timestamp;
-use serde_json::Value;
+use once_map::OnceMap;
 
 pub use discovery::{Discovery, Resource, ServerVersion, path_segment};
 pub use query::{Answer, Get, HostPath, Identity, List, Log, Query, Reply, Request};
 pub use unknown::{Known, Reason, Unknown};
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::host_path::PathType;
 use crate::model::placed::PlacedPod;
 use crate::object::Kind;
@@ -55,12 +53,17 @@ pub enum Source {
     Offline,
 }
 
-pub type Answers = HashMap<Query, Known<Answer>>;
+/// It only grows, so what one reader has borrowed stays while another adds to it.
+pub type Answers = OnceMap<Query, Box<Known<Answer>>>;
+
+/// Gives the answers that take no request.
+pub type AtHand<'a> = &'a (dyn Fn(&Query) -> Option<Known<Answer>> + Sync);
 
 pub struct Facts<'a> {
     pub target: &'a Target,
     answers: &'a Answers,
-    unanswered: RefCell<Vec<Query>>,
+    at_hand: AtHand<'a>,
+    unanswered: Mutex<Vec<Query>>,
 }
 
 /// The payload of the answer to a query. A back end answers each query with its own variant.
@@ -74,17 +77,17 @@ macro_rules! ask {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(target: &'a Target, answers: &'a Answers) -> Self {
-        Self { target, answers, unanswered: RefCell::default() }
+    pub fn new(target: &'a Target, answers: &'a Answers, at_hand: AtHand<'a>) -> Self {
+        Self { target, answers, at_hand, unanswered: Mutex::default() }
     }
 
     /// Whether this run will be repeated with more facts. Costly work, and probes, can wait until it is not.
     pub fn is_waiting(&self) -> bool {
-        !self.unanswered.borrow().is_empty()
+        !self.unanswered.lock().unwrap_or_else(PoisonError::into_inner).is_empty()
     }
 
     pub fn into_unanswered(self) -> Vec<Query> {
-        self.unanswered.into_inner()
+        self.unanswered.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn now(&self) -> Timestamp {
@@ -168,8 +171,11 @@ impl<'a> Facts<'a> {
         if let Some(answer) = self.answers.get(&query) {
             return answer.as_ref().map_err(Clone::clone);
         }
+        if let Some(answer) = (self.at_hand)(&query) {
+            return self.answers.insert(query, |_| Box::new(answer)).as_ref().map_err(Clone::clone);
+        }
         let message = format!("too many lookups depend on each other to get to {query}");
-        self.unanswered.borrow_mut().push(query);
+        self.unanswered.lock().unwrap_or_else(PoisonError::into_inner).push(query);
         Err(Unknown::new(Reason::NotModelled, message, "Check a smaller part of the install."))
     }
 }

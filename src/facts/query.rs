@@ -1,13 +1,13 @@
 //! The questions that a cluster can be asked, and its answers.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Discovery, ServerVersion};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::host_path::PathType;
 use crate::model::placed::PlacedPod;
 use crate::object::Kind;
@@ -113,7 +113,7 @@ impl List {
 }
 
 /// A request with a body. The write guard lets it pass only as a review or with `dryRun=All`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     pub method: http::Method,
     /// From [`super::Resource::path`].
@@ -121,6 +121,17 @@ pub struct Request {
     pub parameters: Vec<(&'static str, String)>,
     pub content_type: &'static str,
     pub body: Value,
+}
+
+/// Each check looks its requests up in each round, and an object's name tells them apart as well as its whole body.
+impl Hash for Request {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+        match self.body.name() {
+            "" => self.body.hash(state),
+            name => name.hash(state),
+        }
+    }
 }
 
 impl Request {

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::chart::CHART_FILE;
 use super::kustomize::{FILE_NAMES, Kustomization};
@@ -14,7 +13,7 @@ use super::{file, paths, yaml};
 use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::rules::apis;
 
@@ -146,9 +145,8 @@ fn classify(path: &Path, text: &str) -> Loose {
 fn is_for_cluster(object: &Value) -> bool {
     let has_content = ["metadata", "spec", "data"].iter().any(|key| object[key].is_object());
     let has_api = object.api_version() == "v1" || object.api_version().contains('/') || object["metadata"].is_object();
-    let is_for_tool = apis::provider_of(&Kind::of(object)).is_some_and(|provider| provider.is_tool);
     let is_local = object.annotation("config.kubernetes.io/local-config") == Some("true");
-    has_content && has_api && !is_local && !is_for_tool
+    has_content && has_api && !is_local && !apis::is_for_tool(&Kind::of(object))
 }
 
 fn chart_file(chart: &Path) -> Value {

@@ -18,6 +18,7 @@ use crate::facts::Reason;
 use crate::finding::{Findings, Unchecked};
 use crate::install::Install;
 use crate::object::Kind;
+use crate::progress;
 use crate::run::Driver;
 
 /// The cluster, as far as reading the input depends on it.
@@ -63,6 +64,7 @@ impl Loaded {
 }
 
 pub fn load(requests: &[Arc<Request>], destination: Destination) -> Result<Loaded> {
+    progress::show("reading the input");
     let Destination { driver, namespace, helm_connection } = destination;
     let loader =
         Loader { driver: Mutex::new(driver), helm: Helm::new(helm_connection), namespace, loaded: Mutex::default() };

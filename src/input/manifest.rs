@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::recipe::Failure;
 use super::yaml::{self, Document, Lines, SyntaxError};
@@ -12,7 +11,7 @@ use super::{file, paths};
 use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Finding, Findings, Place};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, FieldLines, Object, Origin, Segment};
 
 #[derive(Clone, Default)]

@@ -1,5 +1,6 @@
 //! Turns paths into installs, whose objects know their file and the line of each field.
 
+pub mod allowance;
 mod candidate;
 mod chart;
 pub mod file;
@@ -17,5 +18,7 @@ pub mod yaml;
 
 pub use chart::{KeptValues, Values};
 pub use loader::{Destination, Loaded, load, unchecked};
+#[cfg(any(test, feature = "fuzz"))]
+pub use manifest::Manifests;
 pub use request::{ChartArgs, Input, InputArgs, InstallerArgs, InstallerName, Request};
 pub use unresolved::excuse;

@@ -15,8 +15,8 @@ use crate::checks::CheckId;
 use crate::facts::{Reason, Unknown};
 use crate::finding::{Finding, Place, Unchecked};
 use crate::install::Install;
-use crate::plan;
 use crate::run::Driver;
+use crate::{plan, progress};
 
 pub struct Recipe {
     /// Everything but the objects.
@@ -111,7 +111,11 @@ impl<'d> Renderer<'_, 'd> {
         self.mark_upgrades(&mut recipes);
         let capabilities = self.capabilities();
         let tools = Tools { helm: self.helm, capabilities: &capabilities, may_fetch: self.may_fetch };
-        recipes.into_par_iter().with_max_len(1).map(|recipe| tools.render(recipe)).collect()
+        let render = |recipe: Recipe| {
+            progress::show(format_args!("rendering {}", recipe.install.id));
+            tools.render(recipe)
+        };
+        recipes.into_par_iter().with_max_len(1).map(render).collect()
     }
 
     fn mark_upgrades(&self, recipes: &mut [Recipe]) {

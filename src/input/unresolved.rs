@@ -4,14 +4,14 @@ use std::sync::{Arc, LazyLock};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use rayon::prelude::*;
 use regex::Regex;
-use serde_json::Value;
 
 use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Finding, Findings, Place, Unchecked};
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Kind, Object, Segment};
 
 const ENCRYPTED: &str = "ENC[";
@@ -49,11 +49,16 @@ pub fn is_encrypted(value: &str) -> bool {
 /// Files that nobody named may be meant for `envsubst`, or for a Flux Kustomization that is switched off.
 pub fn assume_variables(install: &mut Install) {
     static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{\w+").expect("the pattern is valid"));
-    for object in install.objects.iter().filter(|object| !Kind::CRD.matches(&***object)) {
-        visit_strings(&object.body, &SCRIPT_KEYS, &mut Field::default(), &mut |_, text| {
-            install.placeholders.extend(VARIABLE.find_iter(text).map(|variable| variable.as_str().to_owned()));
+    let objects = install.objects.par_iter().filter(|object| !Kind::CRD.matches(&***object));
+    install.placeholders.par_extend(objects.flat_map_iter(|object| {
+        let mut found = Vec::new();
+        visit_strings(&object.body, &SCRIPT_KEYS, &mut Vec::new(), &mut |_, text| {
+            if text.contains('$') {
+                found.extend(VARIABLE.find_iter(text).map(|variable| variable.as_str().to_owned()));
+            }
         });
-    }
+        found
+    }));
 }
 
 /// Turns the findings that rest on a placeholder into open questions.
@@ -82,9 +87,10 @@ fn is_excused(install: &Install, finding: &Finding, place: &Place) -> bool {
     let is_at_place = |object: &&Arc<Object>| object.kind() == place.kind && object.name() == place.name;
     let Some(object) = install.objects.iter().find(is_at_place) else { return false };
     let mut lines = Vec::new();
-    visit_strings(&object.body, &[], &mut Field::default(), &mut |field, text| {
+    visit_strings(&object.body, &[], &mut Vec::new(), &mut |route, text| {
         if has_placeholder(text) {
-            lines.push(object.origin.line_of(field));
+            let segments = route.iter().map(|hop| hop.map_or_else(Segment::Index, |key| Segment::Key(key.to_owned())));
+            lines.push(object.origin.line_of(&Field(segments.collect())));
         }
     });
     match finding.check {
@@ -97,15 +103,23 @@ fn is_excused(install: &Install, finding: &Finding, place: &Place) -> bool {
     }
 }
 
-fn visit_strings(value: &Value, skipped_keys: &[&str], field: &mut Field, visit: &mut impl FnMut(&Field, &str)) {
+/// A key, or else an index.
+type Hop<'a> = Result<&'a str, usize>;
+
+fn visit_strings<'a>(
+    value: &'a Value,
+    skipped: &[&str],
+    route: &mut Vec<Hop<'a>>,
+    visit: &mut impl FnMut(&[Hop], &str),
+) {
     if let Value::String(text) = value {
-        return visit(field, text);
+        return visit(route, text);
     }
-    let items = value.items().iter().enumerate().map(|(index, item)| (Segment::Index(index), item));
-    let entries = value.entries().filter(|(key, _)| !skipped_keys.contains(key));
-    for (segment, child) in items.chain(entries.map(|(key, child)| (Segment::Key(key.to_owned()), child))) {
-        field.0.push(segment);
-        visit_strings(child, skipped_keys, field, visit);
-        field.0.pop();
+    let items = value.items().iter().enumerate().map(|(index, item)| (Err(index), item));
+    let entries = value.entries().filter(|(key, _)| !skipped.contains(key));
+    for (hop, child) in items.chain(entries.map(|(key, child)| (Ok(key), child))) {
+        route.push(hop);
+        visit_strings(child, skipped, route, visit);
+        route.pop();
     }
 }

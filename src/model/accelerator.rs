@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
 
 use super::devices::Device;
 use super::landing::is_ready;
 use super::quantity::Resources;
 use super::taint;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::rules::accelerators::{self, Vendor};
 use crate::rules::signs::{any_matches, has_any_label, labels_named};
 use crate::text::shell_word;

@@ -1,9 +1,7 @@
 //! Whether sending a manifest visibly changes the live object.
 
-use serde_json::Value;
-
 use super::quantity::Quantity;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// Whether a field of `sent` has another value in `live`. What the server adds is no difference, so a field that
 /// `sent` no longer sets is not seen. Nor is a value that we blanked on receipt.
@@ -18,7 +16,7 @@ pub fn differs(sent: &Value, live: &Value) -> bool {
             items.len() != live.items().len() || items.iter().zip(live.items()).any(|(sent, live)| differs(sent, live))
         }
         // The server leaves out zero values, or fills in a default for them.
-        _ if sent == "" || live == "" || live.is_null() && (sent == false || sent == 0) => false,
+        _ if sent == "" || live == "" || live.is_null() && (*sent == false || *sent == 0) => false,
         _ => sent != live && !is_same_amount(sent, live),
     }
 }
@@ -30,9 +28,8 @@ fn is_same_amount(sent: &Value, live: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn defaults_and_spelling_are_no_change() {

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
-
 use super::cel::{self, Program, Scope, Typed};
 use super::selector::NodeSelector;
 use super::taint;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::Kind;
 
 pub const DEVICE_CLASS: Kind = Kind::fixed("resource.k8s.io", "DeviceClass");

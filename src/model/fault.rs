@@ -1,10 +1,11 @@
 //! What is wrong with one field of an object, whether the API server says so or our model of it.
 
 use std::fmt;
+use std::rc::Rc;
 
-use serde_json::Value;
+use ecow::EcoString;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
@@ -49,31 +50,60 @@ impl fmt::Display for Fault {
     }
 }
 
-/// A value with its place in the object.
+/// A value with its place in the object. Few parts are at fault, so the place is spelt out only on demand.
 #[derive(Clone)]
 pub struct Part<'a> {
-    pub field: String,
     pub value: &'a Value,
+    route: Option<Rc<Route<'a>>>,
+}
+
+struct Route<'a> {
+    parent: Option<Rc<Route<'a>>>,
+    last: Hop<'a>,
+}
+
+enum Hop<'a> {
+    Fields(EcoString),
+    Entry(&'a str),
+    Item(usize),
 }
 
 impl<'a> Part<'a> {
     pub fn root(object: &'a Value) -> Self {
-        Self { field: String::new(), value: object }
+        Self { value: object, route: None }
+    }
+
+    /// As in [`Fault::field`].
+    pub fn field(&self) -> String {
+        self.route.as_ref().map(ToString::to_string).unwrap_or_default()
     }
 
     /// `path` is a key, or several joined by dots.
     pub fn get(&self, path: &str) -> Self {
-        let field = if self.field.is_empty() { path.to_owned() } else { format!("{}.{path}", self.field) };
-        Self { field, value: path.split('.').fold(self.value, |value, key| &value[key]) }
+        self.child(Hop::Fields(path.into()), path.split('.').fold(self.value, |value, key| &value[key]))
     }
 
     pub fn items(&self) -> Vec<Self> {
-        let items = self.value.items().iter().enumerate();
-        items.map(|(index, value)| Self { field: format!("{}[{index}]", self.field), value }).collect()
+        self.value.items().iter().enumerate().map(|(index, value)| self.child(Hop::Item(index), value)).collect()
     }
 
     pub fn entries(&self) -> Vec<(&'a str, Self)> {
-        let entries = self.value.entries();
-        entries.map(|(key, value)| (key, Self { field: format!("{}[{key}]", self.field), value })).collect()
+        self.value.entries().map(|(key, value)| (key, self.child(Hop::Entry(key), value))).collect()
+    }
+
+    fn child(&self, last: Hop<'a>, value: &'a Value) -> Self {
+        Self { value, route: Some(Rc::new(Route { parent: self.route.clone(), last })) }
+    }
+}
+
+impl fmt::Display for Route<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parent.iter().try_for_each(|parent| parent.fmt(out))?;
+        match &self.last {
+            Hop::Fields(path) if self.parent.is_none() => write!(out, "{path}"),
+            Hop::Fields(path) => write!(out, ".{path}"),
+            Hop::Entry(key) => write!(out, "[{key}]"),
+            Hop::Item(index) => write!(out, "[{index}]"),
+        }
     }
 }

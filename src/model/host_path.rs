@@ -1,9 +1,8 @@
 //! The kubelet's rules for `hostPath` volumes.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// What the kubelet can test a path for without creating anything. Links are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -58,7 +57,7 @@ pub fn host_volumes(pod_spec: &Value) -> Vec<HostVolume<'_>> {
                 "" => Demand::Nothing,
                 "DirectoryOrCreate" => Demand::DirectoryOrCreate,
                 "FileOrCreate" => Demand::FileOrCreate,
-                _ => Demand::Exists(PathType::deserialize(&source["type"]).ok()?),
+                _ => Demand::Exists(source["type"].decode().ok()?),
             };
             let mounts: Vec<&Value> = containers()
                 .flat_map(|container| container["volumeMounts"].items())
@@ -91,9 +90,8 @@ pub fn parent(path: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn lists_only_valid_volumes_that_a_container_mounts() {

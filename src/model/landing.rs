@@ -1,10 +1,8 @@
 //! On which nodes a pod may land, whatever else runs there: node name, selectors, affinity, cordons and taints.
 
-use serde_json::{Value, json};
-
 use super::selector::{NodeSelector, Requirement, Selector};
 use super::{pod_defaults, taint};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 
 pub struct Landing {
     pub node_name: Option<String>,

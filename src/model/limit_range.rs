@@ -1,9 +1,7 @@
 //! The bounds that a LimitRange sets, as the `LimitRanger` admission plugin checks them.
 
-use serde_json::Value;
-
 use super::quantity::{Quantity, Resources};
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// The bounds that one consumer breaks. `kind` is `Container`, `Pod` or `PersistentVolumeClaim`.
 pub fn breaches(limit_range: &Value, kind: &str, requests: &Resources, limits: &Resources) -> Vec<String> {
@@ -66,9 +64,8 @@ pub fn above_default_limit(
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::{Resources, breaches};
+    use crate::json::json;
 
     #[test]
     fn each_bound_is_inclusive() {

@@ -1,8 +1,6 @@
 //! Finds in an object the field that the API server names.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Field;
 
 /// Follows `spec.ports[0].name`, `metadata.labels[a.b/c]`, `data.a.conf` or `spec.containers[name="a"].env` for as
@@ -43,8 +41,7 @@ fn position(items: &[Value], selector: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
+    use crate::json::json;
     #[test]
     fn each_spelling_of_the_server_leads_to_the_field() {
         let object = json!({"data": {"a": 1, "a.conf": 1}, "ports": [{"port": 1}, {"port": 2, "name": "b"}]});

@@ -1,9 +1,7 @@
 //! The objects of Operator Lifecycle Manager, and what its catalogs say about a package.
 
-use serde_json::Value;
-
 use crate::facts::{Facts, Known, List};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 pub const SUBSCRIPTION: Kind = Kind::fixed("operators.coreos.com", "Subscription");
@@ -43,7 +41,7 @@ pub fn package_manifest<'a>(subscription: &Value, facts: &Facts<'a>) -> Known<Op
         List::new(&PACKAGE_MANIFEST, spec["sourceNamespace"].non_empty()).field("metadata.name", spec["name"].text());
     Ok(facts.select(named)?.iter().find(|manifest| {
         let catalog = manifest.label("catalog").or(manifest["status"]["catalogSource"].non_empty());
-        manifest.name() == spec["name"] && catalog.is_none_or(|catalog| catalog == spec["source"])
+        spec["name"] == manifest.name() && catalog.is_none_or(|catalog| spec["source"] == catalog)
     }))
 }
 

@@ -6,11 +6,10 @@ use std::hash::Hash;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Value, json};
 
 use super::pod::{self, HostPort};
 use super::quantity::Resources;
-use crate::json::Json;
+use crate::json::{Embedded, Json, Value, json};
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
@@ -74,7 +73,7 @@ impl Serialize for PlacedPod {
                 "name": self.name,
                 "namespace": identity.namespace,
                 "labels": identity.labels,
-                "ownerReferences": identity.controller.as_slice(),
+                "ownerReferences": Value::encode(&identity.controller.as_slice()),
             },
             "spec": {
                 "nodeName": self.node,
@@ -133,13 +132,19 @@ struct ApiStatus {
     container_statuses: Option<Vec<ApiContainer>>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct ApiContainer {
     name: Value,
     resources: Value,
     ports: Value,
     restart_policy: Value,
+}
+
+impl Embedded for ApiContainer {
+    fn to_json(&self) -> Value {
+        json!({"name": self.name, "ports": self.ports, "resources": self.resources, "restartPolicy": self.restart_policy})
+    }
 }
 
 impl From<ApiPod> for PlacedPod {
@@ -206,7 +211,7 @@ mod tests {
     use super::*;
 
     fn replica(name: &str) -> PlacedPod {
-        serde_json::from_value(json!({
+        json!({
             "metadata": {
                 "name": name, "namespace": "shop", "labels": {"app": "web"}, "annotations": {"token": "hunter2"},
                 "deletionTimestamp": "2026-01-01T00:00:00Z",
@@ -221,7 +226,8 @@ mod tests {
                 }],
             },
             "status": {"phase": "Running", "containerStatuses": [{"name": "main", "resources": {"requests": {"cpu": "2"}}}]},
-        }))
+        })
+        .decode()
         .unwrap()
     }
 

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
 use super::quantity::Resources;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 #[derive(Clone, Copy)]
 pub struct Container<'a> {
@@ -120,9 +118,8 @@ pub fn host_ports(spec: &Value) -> Vec<HostPort> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     fn cpu(amount: u32) -> Value {
         json!({"resources": {"requests": {"cpu": amount}}})

@@ -1,9 +1,7 @@
 //! What admission and controllers add to a pod's `spec` on the way from its template to the scheduler.
 
-use serde_json::{Map, Value, json};
-
 use super::taint;
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 
 /// Gives each container the requests and limits that it will have under the namespace's LimitRanges.
 pub fn apply_limit_ranges<'a>(spec: &mut Value, limit_ranges: impl IntoIterator<Item = &'a Value>) {
@@ -63,14 +61,14 @@ pub fn add_tolerations(spec: &mut Value, tolerations: impl IntoIterator<Item = V
 fn fill(parent: &mut Value, key: &str, defaults: &Value) {
     for (name, value) in defaults.entries() {
         if let Some(map) = field(parent, key, Map::new().into()).and_then(Value::as_object_mut) {
-            map.entry(name).or_insert_with(|| value.clone());
+            map.insert_if_absent(name, value);
         }
     }
 }
 
 /// The field, made `empty` if it was absent. `None` where an invalid manifest has no object.
 fn field<'a>(parent: &'a mut Value, key: &str, empty: Value) -> Option<&'a mut Value> {
-    let value = parent.as_object_mut()?.entry(key).or_insert(Value::Null);
+    let value = parent.as_object_mut()?.get_or_null(key);
     if value.is_null() {
         *value = empty;
     }

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::pod;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +68,8 @@ impl<'a> Found<'a> {
             ("envFrom", Kind::CONFIG_MAP, "/configMapRef/name"),
         ];
         for (list, kind, pointer) in fields {
-            for (index, entry) in container[list].items().iter().enumerate() {
+            let entries = container[list].items().iter().enumerate();
+            for (index, entry) in entries.filter(|(_, entry)| entry.get("valueFrom").is_some() || list == "envFrom") {
                 self.add(kind.clone(), Use::Environment, entry, &at.key(list).index(index), pointer);
             }
         }
@@ -108,9 +107,8 @@ pub fn service_account(spec: &Value) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn finds_each_place_with_its_keys() {

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub};
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// An amount in thousandths, to which the API server rounds every resource up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,9 +194,8 @@ pub fn is_extended_resource(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn reads_every_notation_and_rounds_up_to_thousandths() {

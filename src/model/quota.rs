@@ -1,12 +1,10 @@
 //! What an object is charged against a ResourceQuota, and which quotas apply to it.
 
-use serde_json::Value;
-
 use super::pod;
 use super::quantity::{Quantity, Resources, is_extended_resource};
 use super::selector::Requirement;
 use super::volume;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// Core resources that a quota can also count under their bare name.
 const COUNTED_BY_NAME: [&str; 7] =
@@ -148,9 +146,8 @@ pub fn unstated<'a>(quota: &'a Value, spec: &'a Value) -> Vec<(&'a str, pod::Con
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     fn spec(resources: Value) -> Value {
         json!({"containers": [{"name": "main", "resources": resources}]})
@@ -176,8 +173,7 @@ mod tests {
     #[test]
     fn alternatives_of_a_device_request_are_not_added_up() {
         let choices = [json!({"deviceClassName": "gpu", "count": 2}), json!({"deviceClassName": "gpu", "count": 4})];
-        let claim =
-            json!({"devices": {"requests": [{"firstAvailable": choices}, {"exactly": {"deviceClassName": "gpu"}}]}});
+        let claim = json!({"devices": {"requests": [{"firstAvailable": choices[..]}, {"exactly": {"deviceClassName": "gpu"}}]}});
         assert_eq!(device_usage(&claim).get("gpu.deviceclass.resource.k8s.io/devices"), Quantity::whole(5));
     }
 

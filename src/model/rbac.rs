@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use crate::facts::Identity;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 pub const GROUP: &str = "rbac.authorization.k8s.io";
@@ -120,9 +118,8 @@ pub fn bound_role(binding: &Value) -> (Kind, Option<&str>, &str) {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     fn rule(verb: &str, group: &str, resource: &str) -> Value {
         json!({"verbs": [verb], "apiGroups": [group], "resources": [resource]})

@@ -10,10 +10,9 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::input::yaml;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::Kind;
 
 /// The most that a Secret holds.
@@ -55,7 +54,7 @@ struct Payload {
 impl StoredRelease {
     /// Of a record that went through [`attach_summary`].
     pub fn of(record: &Value) -> Option<Self> {
-        Self::deserialize(record.get(SUMMARY_KEY)?).ok()
+        record.get(SUMMARY_KEY)?.decode().ok()
     }
 
     fn decode(data: &str) -> Option<Self> {
@@ -83,7 +82,7 @@ pub fn attach_summary(secret: &mut Value) {
     if secret["type"] == "helm.sh/release.v1"
         && let Some(release) = StoredRelease::decode(secret["data"]["release"].text())
     {
-        secret[SUMMARY_KEY] = json!(release);
+        secret[SUMMARY_KEY] = Value::encode(&release);
     }
 }
 
@@ -112,7 +111,7 @@ fn outlines(document: &Value) -> Vec<Value> {
     let objects = if is_list { document["items"].items() } else { std::slice::from_ref(document) };
     let outline = |object: &Value| {
         let mut outline = if Kind::CRD.matches(object) { json!({}) } else { without_leaves(object, false) };
-        json_patch::merge(&mut outline, &type_and_name(object));
+        outline.merge(&type_and_name(object));
         outline
     };
     objects.iter().filter(|object| !object.kind().is_empty()).map(outline).collect()
@@ -154,7 +153,7 @@ pub fn large_record_size(release: &[u8]) -> Option<usize> {
     };
     let is_large = |size: usize| size > RECORD_LIMIT / 10 * 9;
     // Helm packs at the best level, which is too slow to run on every chart.
-    (is_large(encoded(release.len())) && is_large(packed(Compression::fast())?)).then(|| packed(Compression::best()))?
+    (is_large(encoded(release.len())) && is_large(packed(Compression::new(2))?)).then(|| packed(Compression::best()))?
 }
 
 #[cfg(test)]
@@ -163,7 +162,7 @@ pub mod tests {
 
     /// A release record as the API server sends it.
     pub fn record(revision: u32, payload: &Value) -> Value {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        let mut packer = GzEncoder::new(Vec::new(), Compression::new(2));
         packer.write_all(payload.to_string().as_bytes()).unwrap();
         let data = BASE64_STANDARD.encode(BASE64_STANDARD.encode(packer.finish().unwrap()));
         let labels = json!({"owner": "helm", "name": "app", "status": payload["info"]["status"], "version": revision.to_string()});

@@ -1,9 +1,7 @@
 //! Whether an update replaces a workload's pods, and how many at a time.
 
-use serde_json::Value;
-
 use super::quantity::Quantity;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// Fields that the server never fills in, so that one which only the live template has was taken out.
 const NEVER_DEFAULTED: [&str; 14] = [
@@ -107,9 +105,8 @@ fn is_empty(value: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn bounds_round_as_each_controller_does() {

@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use serde_json::{Value, json};
-
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 
 const MOST_VALUES_SHOWN: usize = 10;
 

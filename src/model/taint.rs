@@ -1,8 +1,6 @@
 //! Taints and tolerations, of nodes and of devices.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 pub const NOT_READY: &str = "node.kubernetes.io/not-ready";
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
@@ -40,9 +38,8 @@ pub fn describe(taint: &Value) -> String {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn a_toleration_must_cover_key_value_and_effect() {

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
 use super::quantity::Quantity;
 use super::selector::Selector;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 pub const CLAIM: Kind = Kind::fixed("", "PersistentVolumeClaim");
@@ -176,15 +174,14 @@ impl fmt::Display for Misfit {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     fn misfit(claim_changes: Value, volume_changes: Value) -> Option<Misfit> {
         let mut claim = json!({"metadata": {"namespace": "shop", "name": "data"}, "spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "2Gi"}}}});
         let mut volume = json!({"spec": {"accessModes": ["ReadWriteOnce"], "capacity": {"storage": "2Gi"}}});
-        json_patch::merge(&mut claim["spec"], &claim_changes);
-        json_patch::merge(&mut volume["spec"], &volume_changes);
+        claim["spec"].merge(&claim_changes);
+        volume["spec"].merge(&volume_changes);
         Request { claim: &claim, class: "" }.misfit(&volume)
     }
 

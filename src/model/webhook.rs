@@ -1,10 +1,8 @@
 //! Which requests the API server sends to an admission webhook.
 
-use serde_json::{Value, json};
-
 use super::cel;
 use super::selector::Selector;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 
 pub const GROUP: &str = "admissionregistration.k8s.io";
 
@@ -37,13 +35,9 @@ impl Request<'_> {
         let lists = |field: &str, wanted: &str| rule[field].texts().any(|listed| listed == "*" || listed == wanted);
         let other_scope = if self.namespace.is_some() { "Cluster" } else { "Namespaced" };
         lists("operations", self.operation())
-            && lists("apiGroups", self.object.group())
             && (lists("apiVersions", self.object.version()) || !is_exact && !self.object.group().is_empty())
             && rule["scope"] != other_scope
-            && rule["resources"]
-                .texts()
-                .map(|listed| listed.trim_end_matches("/*"))
-                .any(|listed| listed == "*" || listed == self.plural)
+            && lists_resource(rule, self.object.group(), self.plural)
     }
 
     /// CEL's `request`, without the requester.
@@ -76,6 +70,12 @@ impl Request<'_> {
     }
 }
 
+pub fn lists_resource(rule: &Value, group: &str, plural: &str) -> bool {
+    let mut resources = rule["resources"].texts().map(|listed| listed.trim_end_matches("/*"));
+    rule["apiGroups"].texts().any(|listed| listed == "*" || listed == group)
+        && resources.any(|listed| listed == "*" || listed == plural)
+}
+
 /// A failed call refuses the request. That is the default.
 pub fn fails_closed(webhook: &Value) -> bool {
     webhook["failurePolicy"] != "Ignore"
@@ -87,7 +87,7 @@ mod tests {
 
     fn selects(changes: Value, object: &Value, plural: &str) -> bool {
         let mut rule = json!({"operations": ["CREATE"], "apiGroups": ["*"], "apiVersions": ["v1"], "resources": ["*"]});
-        json_patch::merge(&mut rule, &changes);
+        rule.merge(&changes);
         let webhook = json!({"rules": [rule], "matchPolicy": changes["matchPolicy"], "objectSelector": changes["objectSelector"]});
         Request { object, old_object: None, plural, namespace: Some("shop") }.is_selected_by(&webhook)
     }

@@ -1,11 +1,9 @@
 //! The volume claims that controllers make for a workload's pods.
 
-use serde_json::{Value, json};
-
 use super::Workload;
 use super::workloads::Controller;
 use crate::finding::Place;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::Field;
 
 /// Claims past this many replicas tell nothing new.

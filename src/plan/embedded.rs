@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::cel::{Program, Scope};
 use crate::object::{Field, Kind, Object};
 
@@ -83,9 +82,8 @@ fn route(path: &str) -> Field {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn every_entry_finds_and_counts_its_pods() {

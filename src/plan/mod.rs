@@ -2,6 +2,7 @@
 
 pub mod claims;
 pub mod embedded;
+mod index;
 mod order;
 mod state;
 pub mod stored;
@@ -12,15 +13,14 @@ pub mod workloads;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 pub use state::State;
 pub use workloads::Workload;
 
+use self::index::Index;
 use crate::facts::{Facts, Known, List, Resource};
 use crate::finding::Severity;
 use crate::install::{Install, Installer};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Kind, Object};
 
 pub struct Plan {
@@ -34,10 +34,7 @@ pub struct Plan {
     pub earlier: Vec<Arc<Object>>,
     pub workloads: Vec<Workload>,
     pub provisions: Vec<Provision>,
-    /// The positions in `earlier` followed by `steps`, for each kind.
-    positions: HashMap<Kind, Vec<usize>>,
-    /// The same positions, for each name.
-    named: HashMap<String, Vec<usize>>,
+    index: Index,
 }
 
 #[derive(Clone, Debug)]
@@ -150,22 +147,35 @@ impl Plan {
             .flat_map(|earlier| order::lasting(earlier).map(|object| scopes.place(object, &earlier.namespace).0))
             .collect();
 
-        let mut positions: HashMap<Kind, Vec<usize>> = HashMap::new();
-        let mut named: HashMap<String, Vec<usize>> = HashMap::new();
-        for (position, object) in earlier.iter().chain(steps.iter().map(|step| &step.object)).enumerate() {
-            positions.entry(Kind::of(&**object)).or_default().push(position);
-            named.entry(object.name().to_owned()).or_default().push(position);
-        }
+        let index = Index::of(earlier.iter().chain(steps.iter().map(|step| &step.object)).map(Arc::as_ref));
         let workloads = workloads::of_steps(&steps);
         let (provisions, install) = (install.assumed.clone(), Arc::clone(install));
-        let mut plan = Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions, positions, named };
+        let mut plan = Self { install, is_upgrade, steps, left_out, earlier, workloads, provisions, index };
         crate::rules::planning::extend(&mut plan, facts);
         plan
     }
 
+    /// Those of this install and of the earlier ones.
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
+        self.index.kinds()
+    }
+
     pub fn steps_of<'a>(&'a self, kind: &Kind) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {
-        let positions = self.positions.get(kind).into_iter().flatten();
-        positions.filter_map(|position| self.steps.get(position.checked_sub(self.earlier.len())?))
+        self.steps_among(self.index.of_kind(kind, None))
+    }
+
+    /// The steps that send one object: several, if the input repeats it.
+    pub fn steps_for<'a>(
+        &'a self,
+        kind: &Kind,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> impl DoubleEndedIterator<Item = &'a Step> {
+        self.steps_among(self.index.named(namespace, name)).filter(|step| kind.matches(&*step.object))
+    }
+
+    fn steps_among<'a>(&'a self, positions: &'a [usize]) -> impl DoubleEndedIterator<Item = &'a Step> {
+        positions.iter().filter_map(|position| self.steps.get(position.checked_sub(self.earlier.len())?))
     }
 
     /// The cluster when the installer sends this step.
@@ -265,9 +275,9 @@ impl Scopes {
             && let Some(metadata) = Arc::make_mut(&mut object).body.get_mut("metadata").and_then(Value::as_object_mut)
         {
             match namespace {
-                Some(namespace) => metadata.insert("namespace".to_owned(), namespace.into()),
-                None => metadata.remove("namespace"),
-            };
+                Some(namespace) => metadata.insert("namespace", namespace.into()),
+                None => drop(metadata.remove("namespace")),
+            }
         }
         (object, served)
     }

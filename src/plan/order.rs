@@ -3,12 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{LeftOut, Phase};
 use crate::facts::Facts;
 use crate::install::{Install, Installer};
-use crate::json::Json;
+use crate::json::{Json, json};
 use crate::object::{Kind, Object};
 
 const HELM_HOOK: &str = "helm.sh/hook";

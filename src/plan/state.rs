@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
-
 use super::{Phase, Plan};
 use crate::facts::{Facts, Known};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::{Kind, Object};
 
 #[derive(Clone, Copy)]
@@ -23,12 +21,16 @@ impl<'a> State<'a> {
 
     /// Objects of this kind that this install, or an earlier one, has sent by now, latest first.
     pub fn sent(&self, kind: &Kind) -> impl Iterator<Item = &'a Object> + use<'a> {
-        self.sent_among(self.plan.positions.get(kind))
+        self.sent_in(kind, None)
+    }
+
+    /// With no namespace: in any.
+    pub fn sent_in(&self, kind: &Kind, namespace: Option<&str>) -> impl Iterator<Item = &'a Object> + use<'a> {
+        self.sent_among(self.plan.index.of_kind(kind, namespace))
     }
 
     pub fn sent_object(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&'a Object> {
-        self.sent_among(self.plan.named.get(name))
-            .find(|object| kind.matches(*object) && object.namespace() == namespace)
+        self.sent_among(self.plan.index.named(namespace, name)).find(|object| kind.matches(*object))
     }
 
     /// As it was sent, else as the cluster has it.
@@ -45,22 +47,20 @@ impl<'a> State<'a> {
 
     pub fn list(&self, kind: &Kind, namespace: Option<&str>) -> Known<Vec<&'a Value>> {
         let live = self.facts.list(kind, namespace)?;
-        let sent = self.sent(kind).filter(|object| namespace.is_none() || object.namespace() == namespace);
         let mut seen = HashSet::new();
-        let all = sent.map(|object| &object.body).chain(live);
+        let all = self.sent_in(kind, namespace).map(Json::json).chain(live);
         Ok(all.filter(|object| object.name().is_empty() || seen.insert((object.namespace(), object.name()))).collect())
     }
 
     /// What is sure to be there: the whole list or, where the cluster's part is unknown, what was sent.
     pub fn list_known(&self, kind: &Kind, namespace: Option<&str>) -> Vec<&'a Value> {
-        let sent = self.sent(kind).map(Json::json).filter(|it| namespace.is_none() || it.namespace() == namespace);
-        self.list(kind, namespace).unwrap_or_else(|_| sent.collect())
+        self.list(kind, namespace).unwrap_or_else(|_| self.sent_in(kind, namespace).map(Json::json).collect())
     }
 
     /// An apply adds to the labels that a namespace has, and the server adds its name.
     pub fn namespace_labels(&self, name: &str) -> Known<Value> {
-        let mut sent: Vec<&Value> =
-            self.sent(&Kind::NAMESPACE).map(Json::json).filter(|it| it.name() == name).collect();
+        let named = self.sent_among(self.plan.index.named(None, name)).map(Json::json);
+        let mut sent: Vec<&Value> = named.filter(|it| Kind::NAMESPACE.matches(*it)).collect();
         let live = match self.facts.get(&Kind::NAMESPACE, None, name) {
             Err(_) if sent.iter().any(|namespace| namespace.labels().entries().any(|(key, _)| key != "name")) => None,
             live => live?,
@@ -73,18 +73,17 @@ impl<'a> State<'a> {
         Ok(labels)
     }
 
-    fn sent_among(&self, positions: Option<&'a Vec<usize>>) -> impl Iterator<Item = &'a Object> + use<'a> {
+    fn sent_among(&self, positions: &'a [usize]) -> impl Iterator<Item = &'a Object> + use<'a> {
         let Self { plan, steps_taken, .. } = *self;
-        positions.into_iter().flatten().rev().filter_map(move |&position| {
-            match position.checked_sub(plan.earlier.len()) {
-                None => Some(&*plan.earlier[position]),
-                Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
-            }
+        positions.iter().rev().filter_map(move |&position| match position.checked_sub(plan.earlier.len()) {
+            None => Some(&*plan.earlier[position]),
+            Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
         })
     }
 
     fn is_implicit_namespace(&self, object: &Object) -> bool {
-        let mut steps = self.plan.steps_of(&Kind::NAMESPACE);
-        steps.any(|step| step.phase == Phase::Namespace && std::ptr::eq(&*step.object, object))
+        self.plan
+            .steps_for(&Kind::NAMESPACE, None, object.name())
+            .any(|step| step.phase == Phase::Namespace && std::ptr::eq(&*step.object, object))
     }
 }

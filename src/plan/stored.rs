@@ -2,12 +2,10 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::{Plan, release_history};
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::release::{self, StoredRelease};
 use crate::object::Kind;
 

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{Plan, Served, Step, embedded};
 use crate::facts::{Facts, Known};
 use crate::finding::Place;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::landing::Landing;
 use crate::model::pod_defaults;
 use crate::object::{Field, Kind, Object};

@@ -1,12 +1,12 @@
 //! SARIF 2.1.0, for code scanning.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
 
 use super::{Report, fingerprint, wording};
 use crate::checks::{CHECKS, Check};
 use crate::facts::Reason;
 use crate::finding::{Finding, Place, Severity, Unchecked};
+use crate::json::{Value, json};
 use crate::text::printable;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -29,14 +29,14 @@ pub fn render(report: &Report) -> String {
         "tool": {"driver": driver},
         "invocations": [invocation],
         "results": report.findings.iter().map(|finding| result(report, finding)).collect::<Value>(),
-        "properties": {"verdict": report.verdict()},
+        "properties": {"verdict": Value::encode(&report.verdict())},
     });
     super::json::to_text(&json!({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}))
 }
 
 fn rule(check: &Check) -> Value {
     json!({
-        "id": check.id,
+        "id": check.id.to_string(),
         "shortDescription": {"text": check.summary},
         "help": {"text": check.manual, "markdown": check.manual},
     })
@@ -52,7 +52,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
         location
     });
     json!({
-        "ruleId": finding.check,
+        "ruleId": finding.check.to_string(),
         "level": match finding.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
@@ -67,7 +67,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
 
 fn notification(note: &Unchecked) -> Value {
     json!({
-        "associatedRule": {"id": note.check},
+        "associatedRule": {"id": note.check.to_string()},
         "level": if note.reason == Reason::NotRequested { "note" } else { "warning" },
         "message": message(&wording::unchecked(note)),
     })

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use schemars::generate::SchemaSettings;
-use serde_json::Value;
 
 use super::*;
 use crate::checks::CheckId;
 use crate::finding::Place;
+use crate::json::Value;
 use crate::testing::{Scenario, assert_generated};
 
 /// Moves the cursor, reverses the text, and holds a command for the runner in each of its two spellings.
@@ -119,7 +119,7 @@ fn the_published_schema_is_current_and_holds() {
     let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<json::Report>();
     assert_generated("docs/report.schema.json", &json::to_text(&schema));
 
-    let mut report = parse(&json::render(&sample()));
+    let mut report: serde_json::Value = json::render(&sample()).parse().unwrap();
     jsonschema::validate(schema.as_value(), &report).unwrap();
     report["findings"][0]["severity"] = "fatal".into();
     assert!(!jsonschema::is_valid(schema.as_value(), &report));

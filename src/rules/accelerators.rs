@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::signs::{any_matches, has_any_label};
+use crate::json::Value;
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     serde_yaml::from_str(include_str!("../../rules/accelerators.yaml")).expect("the built-in table is valid")

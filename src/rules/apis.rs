@@ -77,6 +77,13 @@ pub fn provider_of(kind: &Kind) -> Option<&'static Provider> {
     matching.max_by_key(|(closeness, _)| *closeness).map(|(_, provider)| provider)
 }
 
+/// Whether the kind configures a tool, such as kind or Skaffold, and is never sent to a cluster.
+pub fn is_for_tool(kind: &Kind) -> bool {
+    let mut tools = APIS.providers.iter().filter(|provider| provider.is_tool);
+    tools.any(|tool| tool.closeness(&kind.group, &kind.name).is_some())
+        && provider_of(kind).is_some_and(|it| it.is_tool)
+}
+
 pub fn platforms() -> &'static Platforms {
     &APIS.platforms
 }

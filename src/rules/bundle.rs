@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::recognize::{self, Planned};
 use crate::facts::Facts;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::olm::{self, CSV, SUBSCRIPTION};
 use crate::object::{Field, Kind};
 use crate::plan::workloads::Controller;

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::host_path::{is_within, normalize};
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
@@ -113,9 +112,8 @@ impl Distribution {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     fn node(labels: Value, info: Value) -> Value {
         json!({"metadata": {"labels": labels}, "status": {"nodeInfo": info}})
@@ -127,7 +125,7 @@ mod tests {
         assert_eq!(by_image("Red Hat Enterprise Linux 9.4 (Plow)"), "rhel");
         assert_eq!(by_image("Red Hat Enterprise Linux CoreOS 416.94"), "rhcos");
         assert_eq!(by_image("Rocky Linux 9.4 (Blue Onyx)"), "");
-        let labelled = node(json!({&TABLE.os_label: "rocky"}), json!({"osImage": "Red Hat Enterprise Linux 9"}));
+        let labelled = node(json!({(TABLE.os_label): "rocky"}), json!({"osImage": "Red Hat Enterprise Linux 9"}));
         assert_eq!(os_id(&labelled), "rocky");
     }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use super::application::{Application, applications};
 use super::expression::Expression;
 use super::format::{ImpliedWorkload, Provides, WorkloadKind};
 use super::{bundle, recognize};
 use crate::facts::{Facts, Known};
+use crate::json::{Value, json};
+use crate::model::cel;
 use crate::object::Field;
 use crate::plan::workloads::{Controller, Implied};
 use crate::plan::{Plan, Provided, Provision, Workload};
@@ -19,8 +19,8 @@ pub fn extend(plan: &mut Plan, facts: &Facts) {
 
     // In doubt a thing is provided: its absence would be an error that we cannot stand behind.
     let providing = applications(plan, facts, |rule| rule.provides.is_some());
-    let provisions: Vec<Provision> =
-        providing.iter().filter(|it| it.holds() != Ok(false)).flat_map(provisions).collect();
+    let provided = providing.iter().filter(|it| it.holds() != Ok(false)).flat_map(provisions);
+    let provisions: Vec<Provision> = cel::on_one_stack(|| provided.collect());
     drop(providing);
     plan.provisions.extend(provisions);
 
@@ -114,7 +114,7 @@ fn pod_spec<'a>(implied: &ImpliedWorkload, nodes: impl Iterator<Item = &'a Strin
             ),
         }],
         "volumes": Value::from_iter(
-            volumes().map(|(name, mount)| json!({"name": name, "hostPath": {"path": mount.path, "type": mount.wanted}}))
+            volumes().map(|(name, mount)| json!({"name": name, "hostPath": {"path": mount.path, "type": Value::encode(&mount.wanted)}}))
         ),
     })
 }

@@ -1,16 +1,14 @@
 //! Which products an install holds, and at which versions.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use semver::Version;
-use serde_json::Value;
 
 use super::format::{KindName, Product, Rule, Signs};
 use super::image::Image;
 use super::version;
 use crate::facts::{Facts, List};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::olm;
 use crate::object::{Kind, Object};
 use crate::plan::Plan;
@@ -43,19 +41,38 @@ pub struct Recognized<'a> {
     pub runners: Vec<Subject<'a>>,
 }
 
+/// An object that could run a product, read once for all products.
+struct Candidate<'a> {
+    planned: Planned<'a>,
+    package: Option<&'a str>,
+    containers: Vec<(&'a Value, Image<'a>)>,
+    labels: &'a Value,
+}
+
+impl<'a> Candidate<'a> {
+    fn of(planned: Planned<'a>) -> Option<Self> {
+        let object = &planned.object.body;
+        let containers: Vec<_> = containers(object).map(|it| (it, Image::parse(it["image"].text()))).collect();
+        let package = olm::package(object);
+        (package.is_some() || !containers.is_empty()).then(|| Self {
+            planned,
+            package,
+            containers,
+            labels: workload_labels(object),
+        })
+    }
+}
+
 pub fn planned(plan: &Plan) -> impl Iterator<Item = Planned<'_>> {
     let earlier = plan.earlier.iter().map(|object| Planned { object, step: None });
     plan.steps.iter().map(|step| Planned { object: &step.object, step: Some(step.index) }).chain(earlier)
 }
 
 pub fn products<'a>(plan: &'a Plan, facts: &Facts) -> Vec<Recognized<'a>> {
-    let kinds: BTreeSet<(&str, &str)> = planned(plan).map(|it| (it.object.group(), it.object.kind())).collect();
-    let candidates: Vec<Planned> = planned(plan)
-        .filter(|it| olm::package(&it.object.body).is_some() || containers(&it.object.body).next().is_some())
-        .collect();
+    let candidates: Vec<Candidate> = planned(plan).filter_map(Candidate::of).collect();
     let recognized = plan.install.rules.entries().filter_map(|entry| {
         let runners = entry.signs.runners(&candidates, &plan.install.namespace, facts);
-        let has_resources = kinds.iter().any(|(group, kind)| is_any(&entry.signs.kinds, group, kind));
+        let has_resources = plan.kinds().any(|kind| is_any(&entry.signs.kinds, &kind.group, &kind.name));
         (has_resources || !runners.is_empty()).then(|| Recognized { product: entry.product(), runners })
     });
     recognized.collect()
@@ -66,7 +83,9 @@ impl<'a> Recognized<'a> {
         if rule.kinds.is_empty() {
             return self.runners.clone();
         }
-        let objects = planned(plan).filter(|it| is_any(&rule.kinds, it.object.group(), it.object.kind()));
+        let has_any = plan.kinds().any(|kind| is_any(&rule.kinds, &kind.group, &kind.name));
+        let all = planned(plan).take_while(|_| has_any);
+        let objects = all.filter(|it| is_any(&rule.kinds, it.object.group(), it.object.kind()));
         let signs = &self.product.recognize;
         let runner = self.runners.iter().min_by_key(|runner| runner.version.is_none());
         let subjects = objects.map(|planned| {
@@ -88,48 +107,48 @@ impl<'a> Recognized<'a> {
 
 impl Signs {
     /// Labels only count where no image or package matches, since a chart puts them on its helpers too.
-    fn runners<'a>(&self, candidates: &[Planned<'a>], default_namespace: &'a str, facts: &Facts) -> Vec<Subject<'a>> {
+    fn runners<'a>(&self, candidates: &[Candidate<'a>], default_namespace: &'a str, facts: &Facts) -> Vec<Subject<'a>> {
         let subject = |planned: Planned<'a>, container, version| {
             let namespace = planned.object.namespace().unwrap_or(default_namespace);
             Subject { planned, container, version, namespace, is_found: true }
         };
         let mut runners = Vec::new();
-        for &planned in candidates {
+        for &Candidate { planned, package, ref containers, .. } in candidates {
             let object = &planned.object.body;
-            if olm::package(object).is_some_and(|package| self.packages.iter().any(|known| known == package)) {
+            if package.is_some_and(|package| self.packages.iter().any(|known| known == package)) {
                 let version = olm::bundle_version(object, facts).and_then(version::parse);
                 runners.push(subject(planned, &Value::Null, version));
             } else {
-                let own = containers(object).filter(|container| self.runs_in(container));
+                let own = containers.iter().filter(|(_, image)| self.has_image(image)).map(|&(container, _)| container);
                 runners.extend(own.map(|container| subject(planned, container, self.version_of(object, container))));
             }
         }
         if runners.is_empty() {
-            runners.extend(candidates.iter().filter(|it| self.labels_workload(&it.object.body)).filter_map(
-                |&planned| {
-                    let container = containers(&planned.object.body).next()?;
-                    Some(subject(planned, container, self.version_of(&planned.object.body, container)))
-                },
-            ));
+            let pairs: Vec<_> = self.label_pairs().collect();
+            let labelled = candidates.iter().filter(|it| pairs.iter().any(|&(key, value)| it.labels[key] == value));
+            runners.extend(labelled.filter_map(|Candidate { planned, containers, .. }| {
+                let (container, _) = containers.first()?;
+                Some(subject(*planned, container, self.version_of(&planned.object.body, container)))
+            }));
         }
         runners
     }
 
     pub fn runs(&self, workload: &Value) -> bool {
-        self.labels_workload(workload) || containers(workload).any(|container| self.runs_in(container))
+        self.label_pairs().any(|(key, value)| workload_labels(workload)[key] == value)
+            || containers(workload).any(|container| self.runs_in(container))
     }
 
     pub fn runs_in(&self, container: &Value) -> bool {
-        let image = Image::parse(container["image"].text());
+        self.has_image(&Image::parse(container["image"].text()))
+    }
+
+    fn has_image(&self, image: &Image) -> bool {
         self.images.iter().any(|ending| image.is(ending))
     }
 
     fn label_pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.labels.iter().filter_map(|label| label.split_once('='))
-    }
-
-    fn labels_workload(&self, object: &Value) -> bool {
-        object.group() == "apps" && self.label_pairs().any(|(key, value)| object.label(key) == Some(value))
     }
 
     /// The namespace and version of an operator that was installed before.
@@ -159,6 +178,10 @@ impl Signs {
 
 fn is_any(kinds: &[KindName], group: &str, kind: &str) -> bool {
     kinds.iter().any(|name| name.matches(group, kind))
+}
+
+fn workload_labels(object: &Value) -> &Value {
+    if object.group() == "apps" { object.labels() } else { &Value::Null }
 }
 
 fn containers(object: &Value) -> impl Iterator<Item = &Value> {

@@ -4,14 +4,12 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
-use serde_json::{Map, Value, json};
-
 use super::expression::{Expression, Part, Template};
 use super::format::{KindName, Lookup, Product};
 use super::recognize::Subject;
 use super::view;
 use crate::facts::{Facts, Known, List, Reason, Resource, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 use crate::model::cel;
 use crate::object::Kind;
 use crate::plan::Plan;
@@ -130,7 +128,7 @@ impl<'a> Scope<'a> {
             "env" => Ok(view::env(container)),
             "flags" => Ok(view::flags(container)),
             "product" => Ok(view::product(&self.subject)),
-            "cluster" => self.facts.version().map(|version| json!({"version": version, "minor": version.minor()})),
+            "cluster" => self.facts.version().map(|version| json!({"version": version.0, "minor": version.minor()})),
             "nodes" => self.facts.nodes().map(|nodes| view::nodes(nodes, self.product)),
             _ => return None,
         })
@@ -193,7 +191,7 @@ pub fn trust_absence(plan: &Plan) -> Known<()> {
 
 fn in_words(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.to_string(),
         Value::Array(items) => text::list_some(items.iter().map(in_words), 3),
         other => other.to_string(),
     }

@@ -1,8 +1,6 @@
 //! The patterns by which the tables in `rules/` name resources, taints and labels.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::plan::name_matches;
 
 pub fn any_matches(patterns: &[String], name: &str) -> bool {

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::catalog::Catalog;
 use crate::checks::CheckId;
 use crate::facts::ServerVersion;
 use crate::finding::Severity;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::host_path::PathType;
 use crate::testing::Scenario;
 
@@ -127,7 +126,8 @@ fn each_rule_fires_on_its_cases_and_not_on_their_look_alikes() {
 fn the_largest_cluster_stays_within_the_limits_of_an_expression() {
     let case = cases().into_iter().find(|case| case.rule == "nvidia-gpu-operator/rhel-subscription").unwrap();
     let mut node = case.setting.cluster.as_ref().unwrap()[0].clone();
-    (0..60).for_each(|number| node["labels"][format!("feature.node.kubernetes.io/cpu-cpuid.{number}")] = "true".into());
+    (0..60)
+        .for_each(|number| node["labels"][&format!("feature.node.kubernetes.io/cpu-cpuid.{number}")] = "true".into());
     let mut scenario = scenario(&Setting { cluster: Some(Vec::new()), ..Setting::default() }, &case.setting);
     for number in 0..5000 {
         node["node"] = format!("node-{number}").into();

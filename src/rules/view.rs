@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value, json};
-
 use super::distribution;
 use super::expression::Expression;
 use super::format::Product;
 use super::recognize::Subject;
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 use crate::model::landing;
 
 /// Drops null fields, as the API server does.
@@ -35,7 +33,7 @@ pub fn flags(container: &Value) -> Value {
         let Some(flag) = word.strip_prefix('-').map(|flag| flag.trim_start_matches('-')) else { continue };
         let separate = || (flag, words.next_if(|next| !next.starts_with('-')).unwrap_or("true"));
         let (name, value) = flag.split_once('=').unwrap_or_else(separate);
-        flags.insert(name.to_owned(), value.into());
+        flags.insert(name, value.into());
     }
     Value::Object(flags)
 }

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use crate::checks::CHECKS;
 use crate::cluster::{Backend, dump};
-use crate::facts::{Answers, Facts, Query, Target};
+use crate::facts::{Answer, Answers, Facts, Known, Query, Target};
 use crate::finding::Findings;
-use crate::input;
 use crate::install::Install;
 use crate::plan::Plan;
+use crate::{input, progress};
 
 /// Longer than any chain of lookups that a stage makes. What is still open then is unchecked.
 const MAX_ROUNDS: usize = 24;
@@ -19,7 +19,7 @@ const MAX_ROUNDS: usize = 24;
 pub struct Driver {
     backend: Box<dyn Backend>,
     pub target: Target,
-    pub answers: Answers,
+    answers: Answers,
 }
 
 impl Driver {
@@ -36,11 +36,12 @@ impl Driver {
     pub fn settle_each<I: Sync, T: Send>(&mut self, inputs: &[I], stage: impl Fn(&I, &Facts) -> T + Sync) -> Vec<T> {
         let mut results: Vec<Option<T>> = inputs.iter().map(|_| None).collect();
         for round in 1..=MAX_ROUNDS {
-            let (target, answers) = (&self.target, &self.answers);
+            progress::show("checking");
+            let at_hand = |query: &Query| self.backend.answer_at_once(query);
             let open = results.par_iter_mut().zip(inputs).filter(|(result, _)| result.is_none());
             let asked: Vec<Query> = open
                 .flat_map_iter(|(result, input)| {
-                    let facts = Facts::new(target, answers);
+                    let facts = Facts::new(&self.target, &self.answers, &at_hand);
                     *result = Some(stage(input, &facts)).filter(|_| !facts.is_waiting() || round == MAX_ROUNDS);
                     facts.into_unanswered()
                 })
@@ -75,10 +76,15 @@ impl Driver {
         })
     }
 
+    /// Every query so far, with its answer.
+    pub fn into_answers(self) -> Vec<(Query, Known<Answer>)> {
+        self.answers.into_iter().map(|(query, answer)| (query, *answer)).collect()
+    }
+
     fn fetch(&mut self, asked: &[Query]) {
         let mut seen = HashSet::new();
         let queries: Vec<Query> = asked.iter().filter(|query| seen.insert(*query)).cloned().collect();
         let answers = self.backend.answer(&queries);
-        self.answers.extend(queries.into_iter().zip(answers));
+        self.answers.extend(queries.into_iter().zip(answers.into_iter().map(Box::new)));
     }
 }

@@ -65,7 +65,7 @@
     - 'MountVolume.SetUp failed for volume "subscription-config-1" : hostPath type check failed: /etc/zypp/credentials.d is not a directory'
 
 - rule: nvidia-gpu-operator/privileged-operands
-  says: ['"privileged": Bool(true)']
+  says: ['"privileged":true']
   install: [*v25, *no-driver]
   cluster: [*ubuntu-gpu]
   unless: [{cluster: [{node: a}]}]

@@ -74,11 +74,12 @@ fn kubeconfigs_merge_and_the_first_one_wins() {
 }
 
 #[test]
-fn an_exec_plugin_gives_the_token() {
+fn an_exec_plugin_gives_the_token_and_runs_once() {
     let (server, folder) = (old_server("from-plugin"), Folder::new());
-    let config =
-        with_plugin(&folder, &server.url(), r#"echo '{"kind": "ExecCredential", "status": {"token": "from-plugin"}}'"#);
+    let answer = r#"{"kind": "ExecCredential", "status": {"token": "from-plugin"}}"#;
+    let config = with_plugin(&folder, &server.url(), &format!("echo run >>{}; echo '{answer}'", folder.path("runs")));
     assert_eq!(check(&config, CONFIG_MAP).report().json["target"]["serverVersion"], "v1.24.17");
+    assert_eq!(folder.read("runs"), "run\n");
 }
 
 #[test]

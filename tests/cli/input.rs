@@ -90,3 +90,26 @@ fn an_encrypted_secret_is_unchecked_and_not_invalid() {
     let report = check(&Folder::new(), &["-"]).stdin(secret).report();
     report.assert_clean().assert_unchecked("input", "not-requested", &["SOPS", "db"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn helms_version_is_asked_once_for_each_build_and_always_of_a_shim() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    let install_helm = |major: u8, padding: usize| {
+        let script = format!("#!/bin/sh\necho >>{}\necho v{major}.0.0\nexit\n", folder.path("starts"));
+        let program = folder.write("bin/helm", script + &" ".repeat(padding));
+        std::fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
+    };
+    let installer_and_starts = || {
+        let run = check(&folder, &["-", "--installer", "helm"]).path(&folder.path("bin")).stdin(VALID);
+        let report = run.env("XDG_CACHE_HOME", folder.path("cache")).report();
+        format!("{} {}", report.json["installs"][0]["installer"].as_str().unwrap(), folder.read("starts").len())
+    };
+    install_helm(3, 11 << 20);
+    assert_eq!([installer_and_starts(), installer_and_starts()], ["helm3 1", "helm3 1"]);
+    install_helm(4, 12 << 20);
+    assert_eq!(installer_and_starts(), "helm4 2");
+    install_helm(3, 0);
+    assert_eq!([installer_and_starts(), installer_and_starts()], ["helm3 3", "helm3 4"]);
+}

@@ -21,10 +21,14 @@ mod helm_versions;
 mod hosts;
 mod input;
 mod lab;
+#[cfg(target_os = "linux")]
+mod limits;
 mod nodes;
 mod offline;
 mod plugins;
 mod pod_security;
+#[cfg(target_os = "linux")]
+mod progress;
 mod report;
 mod rules;
 mod snapshot;

@@ -5,15 +5,14 @@ pub mod overview;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
 use super::{Check, CheckId, scheduling};
 use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::accelerator::{self, AcceleratorNode, ProblemKind};
 use crate::model::devices::{self, RESOURCE_SLICE};
 use crate::model::landing::Landing;
+use crate::model::quantity::Resources;
 use crate::model::{pod, taint};
 use crate::plan::workloads::Controller;
 use crate::plan::{Plan, Provided, Workload};
@@ -36,8 +35,20 @@ struct User<'a> {
     landing: Landing,
 }
 
+struct Wants<'a> {
+    workload: &'a Workload,
+    requests: Resources,
+    classes: Vec<String>,
+}
+
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
-    let users: Vec<_> = accelerators::vendors().iter().map(|vendor| (vendor, users_of(vendor, plan, facts))).collect();
+    let wants = plan.workloads.iter().filter(|workload| workload.replicas > 0).map(|workload| Wants {
+        workload,
+        requests: pod::requests(workload.spec()),
+        classes: scheduling::device_classes(plan, facts, workload),
+    });
+    let (wants, vendors) = (Vec::from_iter(wants), accelerators::vendors().iter());
+    let users: Vec<_> = vendors.map(|vendor| (vendor, users_of(vendor, &wants, plan, facts))).collect();
     if users.iter().all(|(_, users)| users.is_empty()) {
         return;
     }
@@ -55,16 +66,14 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
 }
 
 /// Those that ask for the devices, and the DaemonSets of an install that looks after them.
-fn users_of<'a>(vendor: &Vendor, plan: &'a Plan, facts: &Facts) -> Vec<User<'a>> {
+fn users_of<'a>(vendor: &Vendor, wants: &[Wants<'a>], plan: &Plan, facts: &Facts) -> Vec<User<'a>> {
     let manages_devices = brings_plugin(plan, vendor);
-    let uses = |workload: &&Workload| {
-        let classes = || scheduling::device_classes(plan, facts, workload);
+    let users = wants.iter().filter(|Wants { workload, requests, classes }| {
         manages_devices && workload.controller == Controller::DaemonSet
-            || pod::requests(workload.spec()).iter().any(|(name, amount)| vendor.owns(name) && !amount.is_zero())
-            || classes().iter().any(|class| vendor.dra_drivers.contains(class))
-    };
-    let running = plan.workloads.iter().filter(|workload| workload.replicas > 0);
-    running.filter(uses).map(|workload| User { workload, landing: workload.landing(plan, facts) }).collect()
+            || requests.iter().any(|(name, amount)| vendor.owns(name) && !amount.is_zero())
+            || classes.iter().any(|class| vendor.dra_drivers.contains(class))
+    });
+    users.map(|&Wants { workload, .. }| User { workload, landing: workload.landing(plan, facts) }).collect()
 }
 
 fn brings_plugin(plan: &Plan, vendor: &Vendor) -> bool {

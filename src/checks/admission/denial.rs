@@ -1,13 +1,11 @@
 //! What the server denied in a dry run, and whether it will deny the real thing.
 
-use serde_json::Value;
-
 use super::{Subject, policy};
 use crate::checks::CheckId;
 use crate::dry_run::{self, Reason, Refusal, StandIn, Trial, Verdict};
 use crate::facts;
 use crate::finding::{Findings, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::selector::Selector;
 use crate::model::webhook::GROUP;
 use crate::object::Kind;

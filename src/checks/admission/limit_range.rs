@@ -1,12 +1,10 @@
 //! The namespace's LimitRanges, as they will be, against each pod and claim.
 
-use serde_json::Value;
-
 use super::Subject;
 use crate::checks::CheckId;
 use crate::dry_run::{Reason, Trial, Verdict};
 use crate::finding::{Findings, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::quantity::Resources;
 use crate::model::{limit_range, pod, pod_defaults};
 use crate::object::Kind;
@@ -30,7 +28,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
     if subject.workload.is_some_and(|workload| workload.implied.is_some()) {
         return;
     }
-    let is_changed = subject.state.sent(&LIMIT_RANGE).any(|range| range.namespace() == Some(namespace));
+    let is_changed = subject.state.sent_in(&LIMIT_RANGE, Some(namespace)).next().is_some();
     let trial = subject
         .trial
         .as_ref()

@@ -8,13 +8,11 @@ mod tests;
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 use super::{Check, CheckId};
 use crate::dry_run::{self, Trial};
 use crate::facts::{Facts, Known, Reason};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::webhook;
 use crate::object::Field;
 use crate::plan::workloads::Controller;

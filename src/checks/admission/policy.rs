@@ -1,13 +1,11 @@
 //! ValidatingAdmissionPolicies, evaluated here where no dry run can show their verdict.
 
-use serde_json::{Value, json};
-
 use super::Subject;
 use super::denial::selects_namespace;
 use crate::checks::CheckId;
 use crate::dry_run::{Reason, Trial, Verdict};
 use crate::finding::Findings;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::cel::{self, Program, Scope};
 use crate::model::selector::Selector;
 use crate::model::webhook::GROUP;

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde_json::Value;
-
 use super::{ID, arguments};
 use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Kind};
 use crate::plan::stored::identity;
 use crate::plan::{Plan, Step};

@@ -7,14 +7,12 @@ mod repeats;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
 use super::{Check, CheckId};
 use crate::checks::needs::namespace_cause;
 use crate::dry_run;
 use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::volume::CLAIM;
 use crate::object::Kind;
 use crate::plan::{Plan, Served, Step};

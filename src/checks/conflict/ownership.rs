@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde_json::Value;
-
 use super::{Existing, ID, arguments, cause};
 use crate::facts::{Facts, Reason};
 use crate::finding::{Finding, Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::plan::stored::identity;
 use crate::plan::{Phase, Plan};
 use crate::text::{self, shell_word};

@@ -1,12 +1,10 @@
 //! Updates that the API server refuses because of the object that is there.
 
-use serde_json::Value;
-
 use super::{ID, addresses, arguments, cause, ownership};
 use crate::dry_run::{Reason, Refusal};
 use crate::finding::{Finding, Place};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::locate;
 use crate::object::Kind;
 use crate::plan::{Phase, Plan, Step};

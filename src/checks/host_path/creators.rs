@@ -1,8 +1,6 @@
 //! Which pods can make a missing host path appear.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::host_path::{Demand, HostVolume, host_volumes, is_within, normalize, parent};
 use crate::model::pod;
 use crate::plan::{Plan, Workload};

@@ -6,13 +6,11 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use self::requirement::{Requirement, Requirer};
 use super::{Check, CheckId};
 use crate::facts::{Facts, Reason, Unknown};
 use crate::finding::{Finding, Findings, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::plan::Plan;
 use crate::rules::distribution;
 use crate::text;

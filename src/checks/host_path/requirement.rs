@@ -1,12 +1,10 @@
 //! What each workload asks of its nodes' files.
 
-use serde_json::Value;
-
 use super::ID;
 use super::creators::{self, Creator};
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::finding::{Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::host_path::{Demand, HostVolume, PathType, host_volumes, parent};
 use crate::object::Field;
 use crate::plan::workloads::Controller;

@@ -1,6 +1,5 @@
-use serde_json::json;
-
 use super::*;
+use crate::json::json;
 use crate::model::host_path::PathType::{self, Directory, File, Socket};
 use crate::testing::{Outcome, Scenario};
 

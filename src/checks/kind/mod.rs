@@ -5,14 +5,12 @@ mod lateness;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
 use self::absence::{Absence, Wanted};
 use super::{Check, CheckId};
 use crate::facts::{Discovery, Facts, Reason, Resource};
 use crate::finding::{Finding, Findings, Place, Unchecked};
 use crate::install::SKIP_DRY_RUN;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Kind};
 use crate::plan::{Plan, Served, Step};
 use crate::rules::apis;

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use serde_json::Value;
-
 use super::Needs;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::plan::stored::identity;
 use crate::plan::{Phase, Step};

@@ -1,8 +1,7 @@
 //! Manifests that the tests of several checks share, as YAML in flow style.
 
-use serde_json::json;
-
 use crate::install::{Install, Installer};
+use crate::json::json;
 use crate::model::release;
 
 /// `spec` holds further fields of the workload, each followed by a comma, and `pod` those of its pods.

@@ -6,8 +6,6 @@ pub mod fixtures;
 
 use std::borrow::Cow;
 
-use serde_json::Value;
-
 pub use editions::Edition;
 
 use crate::checks::CheckId;
@@ -16,7 +14,7 @@ use crate::dry_run::{self, Refusal};
 use crate::facts::{Facts, Known, Reason, Source, Unknown};
 use crate::finding::{Finding, Place, Severity};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 use crate::model::rbac::{self, Permission};
 use crate::model::{change, pod_references, rollout};
@@ -96,7 +94,7 @@ impl<'a> Needs<'a> {
     }
 
     pub fn look_up(&self, user: &Step, state: State<'a>, needed: Needed) -> Known<Presence<'a>> {
-        let own_step = || self.plan.steps_of(needed.kind).rfind(|step| needed.is(&*step.object));
+        let own_step = || self.plan.steps_for(needed.kind, needed.namespace, needed.name).next_back();
         let provider = self.plan.provider_of(needed.kind, needed.namespace, needed.name);
         let late_provider = provider
             .and_then(|it| it.step)
@@ -134,7 +132,8 @@ impl<'a> Needs<'a> {
         if !self.plan.install.installer.is_helm() || user.phase <= Phase::PreHook {
             return None;
         }
-        let last = self.plan.steps_of(needed.kind).rfind(|step| step.phase <= user.phase && needed.is(&*step.object));
+        let last =
+            self.plan.steps_for(needed.kind, needed.namespace, needed.name).rfind(|step| step.phase <= user.phase);
         last.filter(|step| step.phase == Phase::PreHook && step.is_deleted_on("hook-succeeded"))
     }
 

@@ -1,11 +1,9 @@
 //! Whether a Subscription's catalog is there, and offers what it asks for.
 
-use serde_json::Value;
-
 use super::{ID, Operator};
 use crate::facts::{Known, Reason, Unknown};
 use crate::finding::{Finding, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::olm::{self, CATALOG_SOURCE, OPERATOR_GROUP, PACKAGE_MANIFEST};
 use crate::object::Kind;
 use crate::rules::apis::platforms;

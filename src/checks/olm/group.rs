@@ -1,10 +1,8 @@
 //! The OperatorGroup of the operator's namespace.
 
-use serde_json::Value;
-
 use super::{ID, Operator, Verdict};
 use crate::finding::{Finding, Place};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::olm::OPERATOR_GROUP;
 use crate::rules::scope::trust_absence;
 use crate::text::{self, shell_word};

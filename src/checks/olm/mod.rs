@@ -4,12 +4,10 @@ mod requirements;
 #[cfg(test)]
 mod tests;
 
-use serde_json::Value;
-
 use super::{Check, CheckId};
 use crate::facts::{Facts, Known};
 use crate::finding::{Finding, Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::olm::{self, CSV, SUBSCRIPTION};
 use crate::object::{Field, Object};
 use crate::plan::{Plan, State};

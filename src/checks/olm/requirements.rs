@@ -1,10 +1,8 @@
 //! What a bundle asks of the cluster. It is a ClusterServiceVersion's `spec`, or a catalog's description of one.
 
-use serde_json::Value;
-
 use super::{ID, Operator, Verdict};
 use crate::finding::{Finding, Place};
-use crate::json::{Json, join_api_version};
+use crate::json::{Json, Value, join_api_version};
 use crate::model::olm::{self, CSV};
 use crate::object::Kind;
 use crate::rules::scope::will_serve;

@@ -1,9 +1,7 @@
 //! Asks the API server what this identity may do.
 
-use serde_json::{Value, json};
-
 use crate::facts::{Facts, Known, Reason, Request, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::rbac::{Permission, Target};
 
 /// A review of rules needs a namespace. In one that cannot exist, only cluster-wide bindings count.

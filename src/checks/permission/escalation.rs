@@ -1,14 +1,12 @@
 //! RBAC lets nobody write or bind a role that grants more than they hold, unless they may `escalate` or `bind`.
 
-use serde_json::{Value, json};
-
 use super::authority::Authority;
 use super::{ID, Want};
 use crate::checks::needs::Needs;
 use crate::dry_run::{self, Method, Reason};
 use crate::facts::Known;
 use crate::finding::{Findings, Place, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::change;
 use crate::model::rbac::{self, Permission};
 use crate::plan::Step;

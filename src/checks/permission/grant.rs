@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Want;
+use crate::json::{Value, json};
 use crate::model::rbac::{GROUP, Permission, SERVICE_ACCOUNT_PREFIX, Target};
 use crate::text;
 

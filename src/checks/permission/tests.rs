@@ -1,5 +1,3 @@
-use serde_json::{Value, json};
-
 use super::{CHECK, ID};
 use crate::checks::needs::fixtures::{deployment, helm};
 use crate::cluster::Backend;
@@ -7,7 +5,7 @@ use crate::cluster::store::Store;
 use crate::facts::{Answer, Identity, Known, Query, Reply, Target};
 use crate::finding::Findings;
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::rbac::Permission;
 use crate::run::Driver;
 use crate::testing::{Outcome, Scenario, documents};

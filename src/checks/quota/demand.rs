@@ -1,14 +1,12 @@
 //! What each part of an install asks of a quota, and what it gives back.
 
-use serde_json::{Value, json};
-
 use super::ID;
 use crate::checks::needs::Edition;
 use crate::checks::needs::{Needs, PRIORITY_CLASS, RUNTIME_CLASS, namespace_cause, starts_pods};
 use crate::dry_run::{self, StandIn};
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::quantity::{Quantity, Resources};
 use crate::model::quota::{self, Scoped};
 use crate::model::volume::{self, CLAIM, STORAGE_CLASS};
@@ -252,7 +250,7 @@ fn admitted(needs: &Needs, step: &Step, namespace: &str, spec: &Value) -> Known<
         && let Some(class) =
             state.list_known(&PRIORITY_CLASS, None).iter().find(|class| class["globalDefault"].is_true())
     {
-        fields.entry("priorityClassName").or_insert(class.name().into());
+        fields.insert_if_absent("priorityClassName", &class.name().into());
     }
     pod_defaults::apply_limit_ranges(&mut spec, state.list(&LIMIT_RANGE, Some(namespace))?);
     Ok(spec)

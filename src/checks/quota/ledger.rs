@@ -2,15 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::demand::{self, Demand, Load, Pace};
 use super::{ID, cause};
 use crate::checks::needs::Edition;
 use crate::checks::needs::Needs;
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Place, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::quantity::{Quantity, Resources};
 use crate::plan::Phase;
 use crate::text::shell_word;

@@ -1,13 +1,11 @@
 //! The service account, priority class and runtime class, without which the API server refuses a pod.
 
-use serde_json::Value;
-
 use super::ID;
 use crate::checks::needs::{Absence, Needed, Needs, PRIORITY_CLASS, Presence, RUNTIME_CLASS};
 use crate::dry_run::{self, Reason};
 use crate::finding::{Finding, Findings, Place, Severity};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::pod_references::service_account;
 use crate::object::{Field, Kind};
 use crate::plan::Workload;

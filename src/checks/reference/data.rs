@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::ID;
 use crate::checks::needs::{Absence, Needed, Needs, Presence};
 use crate::finding::{Finding, Findings, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::pod_references::{Reference, Use, references};
 use crate::model::rbac::Permission;
 use crate::object::Kind;
@@ -116,7 +114,7 @@ impl Usage<'_> {
         };
         let applied: Vec<_> = live["metadata"]["managedFields"].items().iter().filter(is_installer).collect();
         let mut keys = self.keys_of(live);
-        keys.retain(|key| applied.iter().all(|entry| entry["fieldsV1"]["f:data"][format!("f:{key}")].is_null()));
+        keys.retain(|key| applied.iter().all(|entry| entry["fieldsV1"]["f:data"][&format!("f:{key}")].is_null()));
         keys
     }
 

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use super::ID;
 use crate::checks::needs::{Absence, Needed, Needs, Presence, namespace_cause};
 use crate::dry_run::{self, Reason};
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Place, Severity};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::plan::{Phase, Plan, Served, Step};
 use crate::text::shell_word;
@@ -107,7 +105,7 @@ fn late(plan: &Plan, name: &str, first: &Step) -> Finding {
 
 /// The order is wrong for a first install, and nothing says whether this is one.
 fn late_if_absent(plan: &Plan, name: &str, first: &Step) -> Option<Finding> {
-    let creation = plan.steps_of(&Kind::NAMESPACE).find(|step| step.object.name() == name)?;
+    let creation = plan.steps_for(&Kind::NAMESPACE, None, name).next()?;
     let finding = Finding { severity: Severity::Warning, ..late(plan, name, first) };
     Some(finding.evidence(["this fails unless the namespace exists already"]).at(Place::of(&creation.object)))
 }

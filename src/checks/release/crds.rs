@@ -1,11 +1,9 @@
 //! CRDs in a chart's `crds/` that Helm leaves as the cluster has them.
 
-use serde_json::Value;
-
 use super::ID;
 use crate::facts::Facts;
 use crate::finding::{Finding, Findings, Place};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::change;
 use crate::object::Kind;
 use crate::plan::{LeftOut, Plan};

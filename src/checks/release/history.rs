@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::ID;
 use crate::facts::{Facts, Known};
 use crate::finding::{Finding, Place};
 use crate::install::HelmCommand;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::plan::stored::base_record;
 use crate::plan::{Plan, release_history};
 use crate::text::{self, shell_word};

@@ -2,11 +2,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::json;
 
 use super::ID;
 use crate::finding::{Finding, Place, Severity};
 use crate::input::yaml;
+use crate::json::json;
 use crate::model::release::{RECORD_LIMIT, large_record_size};
 use crate::plan::Plan;
 use crate::text;

@@ -2,14 +2,12 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
-
 use super::ID;
 use super::upgrade::History;
 use crate::dry_run;
 use crate::facts::{Facts, Reason};
 use crate::finding::{Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::fit::{Count, Demand, Host};
 use crate::model::pod_defaults;
 use crate::model::selector::Requirement;
@@ -141,7 +139,7 @@ fn take_from_dry_run(spec: &mut Value, workload: &Workload, plan: &Plan, facts: 
             ["containers", "initContainers"].into_iter().for_each(|list| spec[list] = admitted[list].clone());
         }
         if admitted["nodeSelector"].is_object() {
-            json_patch::merge(&mut spec["nodeSelector"], &admitted["nodeSelector"]);
+            spec["nodeSelector"].merge(&admitted["nodeSelector"]);
         }
     }
     true

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
 use super::{ID, Scene, node_pools};
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::finding::{Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fit::{Count, Demand, Host, Shortfall};
 use crate::object::Kind;
 use crate::rules::scheduling::SCHEDULING;

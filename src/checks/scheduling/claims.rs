@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::ID;
 use super::applicant::Applicant;
 use super::device_supply::{Reach, TRY_IT, inventory, select};
 use crate::facts::{Facts, Known, Reason};
 use crate::finding::{Findings, Place, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::devices::{self, DEVICE_CLASS, Device, RESOURCE_CLAIM, RESOURCE_CLAIM_TEMPLATE};
 use crate::model::fit::{Demand, Host, Restriction};
 use crate::model::quantity::Quantity;

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
-
 use super::applicant::Applicant;
 use crate::facts::{Facts, Known, Reason, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::devices::{self, DEVICE_CLASS, Device, RESOURCE_CLAIM, RESOURCE_SLICE};
 use crate::model::fit::{Demand, Host};
 use crate::model::quantity::{Quantity, is_extended_resource};

@@ -1,9 +1,7 @@
 //! Whether an autoscaler's NodePool can make a node for a pod, by its requirements, taints and limits.
 
-use serde_json::Value;
-
 use crate::facts::Facts;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fit::Demand;
 use crate::model::quantity::{Quantity, Resources};
 use crate::model::selector::{NodeSelectorTerm, Requirement, Selector};

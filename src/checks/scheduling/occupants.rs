@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use serde_json::Value;
-
 use super::applicant::Applicant;
 use crate::facts::{Facts, Known};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fit::{Count, Demand, Host};
 use crate::model::placed::PlacedPod;
 use crate::model::selector::Selector;

@@ -3,12 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::applicant::Applicant;
 use crate::cluster::snapshot::Scrubber;
 use crate::facts::{Facts, List, Source};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fit::{Count, Demand, Host, Replacement};
 use crate::model::placed::PlacedPod;
 use crate::model::rollout::{self, Bounds};

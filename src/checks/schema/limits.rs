@@ -66,8 +66,8 @@ fn long_stateful_set_name(object: &Object) -> Option<Finding> {
 }
 
 fn long_last_applied(plan: &Plan, object: &Object) -> Option<Finding> {
-    let bytes = dry_run::last_applied_bytes(&object.body);
-    if bytes <= MAX_ANNOTATION_BYTES || annotation_bytes(&object.body["metadata"]) > MAX_ANNOTATION_BYTES {
+    let bytes = dry_run::oversized_last_applied(&object.body)?;
+    if annotation_bytes(&object.body["metadata"]) > MAX_ANNOTATION_BYTES {
         return None;
     }
     let install = &plan.install;

@@ -13,7 +13,7 @@ use crate::plan::{Plan, Step};
 pub fn faults(plan: &Plan, facts: &Facts, step: &Step, method: Method) -> Known<Vec<Fault>> {
     let object = &step.object.body;
     // Anything but a live cluster has had the strings of its custom resources blanked.
-    let old = facts.counterpart(object).ok().flatten().filter(|_| facts.target.source == Source::Live);
+    let old = (facts.target.source == Source::Live).then(|| facts.counterpart(object).ok()?).flatten();
     let mut faults = schema(plan, facts, step)?.validate(object, old, method == Method::ServerSide);
     if faults.iter().all(|fault| fault.flaw != Flaw::WrongType) {
         let common = common_faults(facts, step).into_iter();

@@ -7,13 +7,15 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
 use super::{Check, CheckId};
 use crate::dry_run::{self, Method, Reason, Trial, Verdict};
 use crate::facts::{self, Facts, Known};
 use crate::finding::{Finding, Findings, Place, Severity, Unchecked};
 use crate::json::Json;
 use crate::model::fault::{Fault, Flaw};
-use crate::model::{locate, validation};
+use crate::model::{cel, locate, validation};
 use crate::object::Field;
 use crate::plan::workloads::Controller;
 use crate::plan::{Plan, Served, Step, Workload};
@@ -22,6 +24,8 @@ pub const CHECK: Check =
     Check { id: CheckId::Schema, summary: "Every object is valid", manual: include_str!("../schema.md"), run };
 
 const STRICT_FIELDS_SINCE: u32 = 25;
+/// Of all checks this one has the most to do, so a large install is judged side by side.
+const BATCH: usize = 256;
 
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let steps = plan.steps.iter().filter(|step| step.is_from_input() && step.served != Served::No);
@@ -35,15 +39,22 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     if facts.is_waiting() {
         return;
     }
-    let mut invalid = BTreeSet::new();
-    for (step, trial) in trials {
-        let reported = findings.found.len();
-        limits::check(plan, facts, step, &trial, findings);
-        Judge { plan, facts, step, method: Method::of(plan, facts, step) }.judge(trial, findings);
-        if findings.found[reported..].iter().any(|finding| finding.severity == Severity::Error) {
-            invalid.insert(step.index);
+    let judge_batch = |batch: Vec<(&Step, _)>| {
+        let (mut findings, mut invalid) = (Findings::default(), Vec::new());
+        for (step, trial) in batch {
+            let reported = findings.found.len();
+            limits::check(plan, facts, step, &trial, &mut findings);
+            Judge { plan, facts, step, method: Method::of(plan, facts, step) }.judge(trial, &mut findings);
+            if findings.found[reported..].iter().any(|finding| finding.severity == Severity::Error) {
+                invalid.push(step.index);
+            }
         }
-    }
+        (findings, invalid)
+    };
+    let batches = trials.into_par_iter().chunks(BATCH).map(|batch| cel::on_one_stack(|| judge_batch(batch)));
+    let (judged, invalid): (Vec<Findings>, Vec<_>) = batches.unzip();
+    judged.into_iter().for_each(|judged| findings.extend(judged));
+    let invalid: BTreeSet<usize> = invalid.into_iter().flatten().collect();
     for (workload, trial) in pods.into_iter().filter(|(workload, _)| !invalid.contains(&workload.step)) {
         judge_pod(plan, facts, workload, &trial, findings);
     }

@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use super::ID;
 use crate::checks::conflict::deletion_cause;
 use crate::checks::needs::{Needed, Needs, Presence, namespace_cause};
 use crate::finding::{Finding, Findings, Place, Severity};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::volume::CLAIM;
 use crate::plan::workloads::Controller;
 use crate::plan::{self, Served, Step, Workload};

@@ -1,13 +1,11 @@
 //! Whether something will make a volume for a claim.
 
-use serde_json::Value;
-
 use super::ID;
 use super::claims::{Claim, waits_for_claims};
 use crate::checks::needs::{Needed, Needs, Presence};
 use crate::facts::{Known, Reason, Unknown};
 use crate::finding::{Finding, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::rbac::Permission;
 use crate::model::volume::{self, Provisioner, STORAGE_CLASS, VOLUME};
 use crate::object::Kind;

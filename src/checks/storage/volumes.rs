@@ -1,7 +1,5 @@
 //! Hands the free volumes to the claims that wait for one.
 
-use serde_json::Value;
-
 use super::ID;
 use super::claims::Claim;
 use super::provisioner::Waiting;
@@ -9,7 +7,7 @@ use super::provisioner::Waiting;
 use crate::checks::needs::Needs;
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::selector::NodeSelector;
 use crate::model::volume::{self, Misfit, Request, VOLUME};
 use crate::plan::Workload;

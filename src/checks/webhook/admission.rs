@@ -1,6 +1,6 @@
 //! Admission webhooks that fail closed, and the objects and pods of the install that they catch.
 
-use serde_json::{Value, json};
+use std::collections::{HashMap, HashSet};
 
 use super::backend::{self, Outage, Repair};
 use super::{ID, refused};
@@ -8,10 +8,10 @@ use crate::checks::needs::Edition;
 use crate::checks::needs::{Needs, namespace_cause};
 use crate::facts::{Known, Reason, Unknown};
 use crate::finding::{Finding, Findings, Place, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::change;
 use crate::model::selector::Selector;
-use crate::model::webhook::{GROUP, Request, fails_closed};
+use crate::model::webhook::{GROUP, Request, fails_closed, lists_resource};
 use crate::object::Kind;
 use crate::plan::workloads::Controller;
 use crate::plan::{self, Phase, State, Step, Workload};
@@ -23,6 +23,12 @@ const CONFIGURATIONS: [Kind; 2] =
 pub fn check(needs: &Needs, findings: &mut Findings) {
     let workloads = needs.workloads().filter(|workload| workload.controller != Controller::Pod);
     let made: Vec<_> = workloads.map(|workload| (workload, made_for(workload))).collect();
+    let made_resources: HashSet<_> =
+        made.iter().flat_map(|(_, objects)| objects).map(|(object, plural)| (object.group(), *plural)).collect();
+    let mut by_resource: HashMap<_, Vec<&Step>> = HashMap::new();
+    for step in &needs.plan.steps {
+        by_resource.entry(step.resource().map_or(("", ""), |it| (&it.group, &it.plural))).or_default().push(step);
+    }
     for kind in &CONFIGURATIONS {
         let live = findings.known(ID, needs.facts.list(kind, None));
         if live.is_none() {
@@ -32,8 +38,13 @@ pub fn check(needs: &Needs, findings: &mut Findings) {
         for configuration in needs.editions(kind, None, live.unwrap_or_default()) {
             for webhook in configuration.object["webhooks"].items().iter().filter(|webhook| fails_closed(webhook)) {
                 let hook = Hook { needs, configuration: &configuration, webhook };
-                let on_objects = needs.plan.steps.iter().map(|step| hook.on_step(step));
-                let on_pods = made.iter().map(|(workload, objects)| hook.on_workload(workload, objects));
+                let lists_what_controllers_make = made_resources.iter().any(|resource| hook.lists(resource));
+                let concerned = by_resource.iter().filter(|(resource, _)| hook.lists(resource)).map(|(_, steps)| steps);
+                let mut steps: Vec<&Step> = concerned.flatten().copied().collect();
+                steps.sort_by_key(|step| step.index);
+                let on_objects = steps.into_iter().map(|step| hook.on_step(step));
+                let on_pods = made.iter().take_while(|_| lists_what_controllers_make);
+                let on_pods = on_pods.map(|(workload, objects)| hook.on_workload(workload, objects));
                 for fault in on_objects.chain(on_pods) {
                     let fault = findings.known(ID, fault).flatten();
                     findings.found.extend(fault);
@@ -78,6 +89,11 @@ struct Hook<'a> {
 }
 
 impl<'a> Hook<'a> {
+    /// A quick test that spares most pairs of a webhook and an object the full one.
+    fn lists(&self, (group, plural): &(&str, &str)) -> bool {
+        self.webhook["rules"].items().iter().any(|rule| lists_resource(rule, group, plural))
+    }
+
     fn on_step(&self, step: &Step) -> Known<Option<Finding>> {
         let Needs { plan, facts, .. } = *self.needs;
         let Some(resource) = step.resource().filter(|_| self.configuration.in_force.contains(&step.index)) else {

@@ -1,12 +1,10 @@
 //! Whether anything answers behind a webhook's `clientConfig`, now or later in the install.
 
-use serde_json::Value;
-
 use crate::checks::needs::{Needed, Needs};
 use crate::facts::{Known, List};
 use crate::finding::Severity;
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::change;
 use crate::model::selector::Selector;
 use crate::object::Kind;
@@ -46,7 +44,8 @@ pub fn outage<'a>(needs: &Needs<'a>, client: &'a Value) -> Known<Option<Outage<'
     }
     let slices = facts.select(List::new(&ENDPOINT_SLICE, Some(namespace)).label("kubernetes.io/service-name", name));
     let port = client["service"]["port"].as_u64().unwrap_or(443);
-    let has_port = |service: &Value| service["spec"]["ports"].items().iter().any(|it| it["port"] == port);
+    let has_port =
+        |service: &Value| service["spec"]["ports"].items().iter().any(|it| it["port"].as_u64() == Some(port));
     let live = facts.get(&Kind::SERVICE, Some(namespace), name)?;
     let service = plan.finished(facts).get(&Kind::SERVICE, Some(namespace), name)?;
     let problem = match service {

@@ -1,13 +1,11 @@
 //! Failed webhook calls that only a dry run shows: the backend looks ready, or we may not look at it.
 
-use serde_json::Value;
-
 use super::ID;
 use super::admission::{cause, describe};
 use crate::checks::needs::Needs;
 use crate::dry_run::{Reason, Refusal};
 use crate::finding::{Finding, Place, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::plan::{Step, Workload};
 

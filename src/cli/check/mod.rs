@@ -5,6 +5,7 @@ pub mod config;
 pub mod ignore;
 mod installs;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -61,7 +62,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if output.fail_on.is_empty() {
         output.fail_on.clone_from(&config.fail_on);
     }
-    output.finish(&report)
+    // The process ends next, and freeing a large input object by object takes a tenth of its run.
+    output.finish(&ManuallyDrop::new(report))
 }
 
 /// Whether the command line names this path, or a folder above it.

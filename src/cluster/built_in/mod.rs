@@ -44,13 +44,12 @@ impl Backend for BuiltIn {
         self.store.target()
     }
 
-    fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
-        let answer = |query: &Query| match query {
+    fn answer_at_once(&self, query: &Query) -> Option<Known<Answer>> {
+        Some(match query {
             Query::Schema { api_version } => Ok(Answer::Schema(Arc::new(schema_document(self.minor, api_version)))),
             Query::Send(_) => Err(only_a_cluster_knows()),
             _ => self.store.answer_one(query),
-        };
-        queries.iter().map(answer).collect()
+        })
     }
 }
 

@@ -1,11 +1,11 @@
 //! The schemas that `scripts/record-schemas` took from real API servers.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
 
-use crate::json::{Json, split_api_version};
+use crate::json::{Json, Value, json, split_api_version};
 
 const RECORDED: [(u32, &str); 3] = [
     (32, include_str!("../../../data/schemas/1.32.json")),
@@ -13,35 +13,45 @@ const RECORDED: [(u32, &str); 3] = [
     (34, include_str!("../../../data/schemas/1.34.json")),
 ];
 
+/// Each is parsed when it is first needed, and then shared by the documents that use it.
+type Definitions = HashMap<&'static str, (&'static RawValue, OnceLock<Value>)>;
+
 /// The version whose schemas stand for this one.
 pub fn recorded_minor(minor: u32) -> u32 {
-    nearest(minor).0
+    RECORDED[nearest(minor)].0
 }
 
-fn nearest(minor: u32) -> (u32, &'static str) {
-    RECORDED.into_iter().find(|&(recorded, _)| recorded >= minor).unwrap_or(RECORDED[RECORDED.len() - 1])
+fn nearest(minor: u32) -> usize {
+    RECORDED.iter().position(|&(recorded, _)| recorded >= minor).unwrap_or(RECORDED.len() - 1)
 }
 
-/// What `/openapi/v3` gives for one API version. Only the definitions that it uses are parsed.
+fn definitions(minor: u32) -> &'static Definitions {
+    static READ: [OnceLock<Definitions>; RECORDED.len()] = [const { OnceLock::new() }; RECORDED.len()];
+    READ[nearest(minor)].get_or_init(|| {
+        let all: HashMap<&str, &RawValue> = serde_json::from_str(RECORDED[nearest(minor)].1).unwrap_or_default();
+        all.into_iter().map(|(name, text)| (name, (text, OnceLock::new()))).collect()
+    })
+}
+
+/// What `/openapi/v3` gives for one API version.
 pub fn schema_document(minor: u32, api_version: &str) -> Value {
-    let all: HashMap<&str, &RawValue> = serde_json::from_str(nearest(minor).1).unwrap_or_default();
+    let all = definitions(minor);
     let (group, version) = split_api_version(api_version);
     let package = if group.is_empty() { "core" } else { group.split('.').next().unwrap_or_default() };
     let package = format!(".{package}.{version}.");
-    let mut wanted: Vec<String> =
-        all.keys().filter(|name| name.contains(&package)).map(|&name| name.to_owned()).collect();
-    let mut definitions = Map::new();
+    let mut wanted: Vec<&str> = all.keys().copied().filter(|name| name.contains(&package)).collect();
+    let mut used = HashMap::new();
     while let Some(name) = wanted.pop() {
-        if let Some(raw) = all.get(name.as_str()).filter(|_| !definitions.contains_key(&name)) {
-            let definition = serde_json::from_str(raw.get()).unwrap_or_default();
-            collect_references(&definition, &mut wanted);
-            definitions.insert(name, definition);
+        if let Some((text, parsed)) = all.get(name).filter(|_| !used.contains_key(name)) {
+            let definition = parsed.get_or_init(|| serde_json::from_str(text.get()).unwrap_or_default());
+            collect_references(definition, &mut wanted);
+            used.insert(name, definition.clone());
         }
     }
-    json!({"components": {"schemas": definitions}})
+    json!({"components": {"schemas": Value::from_iter(used)}})
 }
 
-fn collect_references(schema: &Value, names: &mut Vec<String>) {
-    names.extend(schema["$ref"].as_str().map(str::to_owned));
+fn collect_references<'a>(schema: &'a Value, names: &mut Vec<&'a str>) {
+    names.extend(schema["$ref"].as_str());
     schema.entries().for_each(|(_, child)| collect_references(child, names));
 }

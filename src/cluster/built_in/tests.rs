@@ -1,8 +1,7 @@
 use std::collections::BTreeSet;
 
-use serde_json::json;
-
 use super::{parse_version, recorded_minor, schema_document, served};
+use crate::json::json;
 use crate::model::schema::Schema;
 
 #[test]

@@ -1,8 +1,8 @@
 //! Nodes and events out of `kubectl describe`, for dumps that hold them in no other form.
 
 use jiff::{SignedDuration, Timestamp};
-use serde_json::{Map, Value, json};
 
+use crate::json::{Value, json};
 use crate::text::seconds_of_age;
 
 /// One object: each heading at the margin, with the rest of its line and the indented lines under it.
@@ -72,7 +72,7 @@ impl Description {
                 "involvedObject": {"kind": kind, "name": name},
                 "type": row.first(),
                 "reason": row.get(1),
-                "lastTimestamp": now.checked_sub(SignedDuration::from_secs(age)).ok(),
+                "lastTimestamp": now.checked_sub(SignedDuration::from_secs(age)).ok().map(|time| time.to_string()),
                 "message": row.get(4..)?.join(" "),
             }))
         });
@@ -85,7 +85,7 @@ impl Description {
 
     fn pairs(&self, heading: &str, separator: char) -> Value {
         let pairs = self.lines(heading).filter_map(|line| line.split_once(separator));
-        pairs.map(|(key, value)| (key.to_owned(), value.trim().into())).collect::<Map<_, _>>().into()
+        pairs.map(|(key, value)| (key, value.trim())).collect()
     }
 
     /// The rows under the header and its rule.

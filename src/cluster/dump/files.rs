@@ -1,14 +1,19 @@
 //! The files of a folder or an archive, read one after the other with nothing written to disk.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
-/// What an archive may unpack to. Past that it ends early, which is an error.
+use crate::input::allowance::Allowance;
+use crate::progress;
+
+/// An archive may unpack to this many times its size, within these bounds. Logs pack about twentyfold.
+const MAX_EXPANSION: u64 = 200;
+const ALWAYS_ALLOWED_BYTES: u64 = 1 << 30;
 const MAX_UNPACKED_BYTES: u64 = 16 << 30;
 const TAR_HEADER_BYTES: u64 = 512;
 
@@ -17,8 +22,13 @@ pub type Visit<'a> = dyn FnMut(&str, &mut dyn Read) -> Result<()> + 'a;
 
 /// A single file, packed with gzip or not, is visited with an empty path.
 pub fn each_file(path: &Path, visit: &mut Visit) -> Result<()> {
+    progress::show(format_args!("reading {}", path.display()));
     let visited = if path.is_dir() { in_folder(path, visit) } else { in_file(path, visit) };
-    visited.with_context(|| format!("cannot read {}", path.display()))
+    let explain = |error: anyhow::Error| match error.downcast_ref::<io::Error>().map(io::Error::kind) {
+        Some(ErrorKind::UnexpectedEof) => error.context("it is cut off; copy it again"),
+        _ => error,
+    };
+    visited.map_err(explain).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn in_folder(folder: &Path, visit: &mut Visit) -> Result<()> {
@@ -33,19 +43,21 @@ fn in_folder(folder: &Path, visit: &mut Visit) -> Result<()> {
 
 fn in_file(path: &Path, visit: &mut Visit) -> Result<()> {
     let mut file = BufReader::new(File::open(path)?);
+    let most = file.get_ref().metadata()?.len().saturating_mul(MAX_EXPANSION);
+    let allowance = Allowance::of(most.clamp(ALWAYS_ALLOWED_BYTES, MAX_UNPACKED_BYTES));
     match file.fill_buf()? {
-        [b'P', b'K', 3, 4, ..] => in_zip(file, visit),
-        [0x1f, 0x8b, ..] => in_stream(MultiGzDecoder::new(file).take(MAX_UNPACKED_BYTES), visit),
+        [b'P', b'K', 3, 4, ..] => in_zip(file, &allowance, visit),
+        [0x1f, 0x8b, ..] => in_stream(allowance.meter(MultiGzDecoder::new(file)), visit),
         _ => in_stream(file, visit),
     }
 }
 
-fn in_zip(file: BufReader<File>, visit: &mut Visit) -> Result<()> {
+fn in_zip(file: BufReader<File>, allowance: &Allowance, visit: &mut Visit) -> Result<()> {
     let mut archive = zip::ZipArchive::new(file)?;
     for position in 0..archive.len() {
         let entry = archive.by_index(position)?;
         if let Some(path) = entry.enclosed_name().filter(|_| entry.is_file()) {
-            named(&path, &mut entry.take(MAX_UNPACKED_BYTES), visit)?;
+            named(&path, &mut allowance.meter(entry), visit)?;
         }
     }
     Ok(())
@@ -75,5 +87,6 @@ fn named(path: &Path, content: &mut dyn Read, visit: &mut Visit) -> Result<()> {
         return Ok(());
     }
     let path = path.to_string_lossy().replace('\\', "/");
+    progress::show(format_args!("reading {path}"));
     visit(path.trim_start_matches("./"), content).context(path.clone())
 }

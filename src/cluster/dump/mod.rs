@@ -14,8 +14,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
-use serde::Deserialize;
-use serde_json::Value;
 
 pub use self::gap::doubt_verdicts_on_nodes;
 use super::built_in;
@@ -23,10 +21,9 @@ use super::live::redact::drop_secret_values;
 use super::store::Store;
 use crate::facts::{Discovery, List, ServerVersion, Source, Target};
 use crate::input::{file, yaml};
-use crate::json::Json;
-use crate::model::placed::PlacedPod;
+use crate::json::{Json, Value};
 use crate::object::Kind;
-use crate::text::printable;
+use crate::progress;
 
 /// The lists that `kubectl cluster-info dump` writes for each namespace, the first one first.
 const NAMESPACE_LISTS: [&str; 7] = [
@@ -104,8 +101,8 @@ impl Collector {
     fn take_documents(&mut self, path: &[&str], stem: &str, text: &str) {
         let parsed = yaml::split(text).into_iter().filter_map(|document| {
             let parsed = document.parse(text).inspect_err(|error| {
-                let place = printable(&format!("{}:{}: {}", path.join("/"), error.line, error.problem));
-                anstream::eprintln!("warning: a damaged part of the dump is left out: {place}");
+                let place = format!("{}:{}: {}", path.join("/"), error.line, error.problem);
+                progress::note(format_args!("warning: a damaged part of the dump is left out: {place}"));
             });
             parsed.ok().map(|(value, _)| value)
         });
@@ -199,8 +196,7 @@ impl Collector {
                 .filter(|list| NAMESPACE_LISTS.contains(&format!("{}List", list.kind.name).as_str()));
             let everywhere: Vec<List> = kinds.map(|list| List::new(&list.kind, None)).collect();
             self.complete.extend(everywhere);
-            self.store.pods =
-                Some(self.objects(Kind::POD).filter_map(|pod| PlacedPod::deserialize(pod).ok()).collect());
+            self.store.pods = Some(self.objects(Kind::POD).filter_map(|pod| pod.decode().ok()).collect());
         }
         let mut discovery = std::mem::take(&mut self.discovery);
         if !discovery.has_group("") || !discovery.has_group("apps") {

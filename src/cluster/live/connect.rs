@@ -9,7 +9,8 @@ use http::header::{HeaderValue, USER_AGENT};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 
-use super::Overrides;
+use super::{Overrides, transport};
+use crate::progress;
 
 /// A person at a terminal may have to sign in through a browser first.
 const SIGN_IN_TIME: Duration = Duration::from_secs(300);
@@ -61,7 +62,9 @@ impl Connection {
     /// Building a client runs the exec plugin, which blocks and has no deadline of its own.
     pub(super) async fn sign_in(&self, config: Config) -> Result<Client> {
         let patience = if std::io::stderr().is_terminal() { SIGN_IN_TIME.max(self.timeout) } else { self.timeout };
-        let building = tokio::task::spawn_blocking(|| Client::try_from(config));
+        // The plugin may ask for a password, so it has the terminal to itself.
+        progress::hide();
+        let building = tokio::task::spawn_blocking(|| transport::client(config));
         let built = tokio::time::timeout(patience, building).await;
         let built = built.map_err(|_| anyhow!("the kubeconfig's credential plugin gave no answer in {patience:?}"))?;
         built?.context("cannot get credentials from the kubeconfig")

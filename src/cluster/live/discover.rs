@@ -2,11 +2,10 @@
 
 use futures::future::{join, join_all};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResourceList;
-use serde_json::Value;
 
 use super::http::{Failure, Http};
 use crate::facts::{Discovery, Resource, path_segment};
-use crate::json::{Json, join_api_version, split_api_version};
+use crate::json::{Json, Value, join_api_version, split_api_version};
 
 const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,\
     application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json";

@@ -7,13 +7,12 @@ use http::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER, WARNING};
 use http::{HeaderMap, Method};
 use kube::client::Body;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use tokio::sync::Semaphore;
 
 use super::guard;
 use crate::facts::{Reply, Request};
-use crate::json::Json;
-use crate::text::printable;
+use crate::json::{Json, Value};
+use crate::progress;
 
 /// Dry runs really call the cluster's webhooks, and each request in flight costs a connection.
 const IN_FLIGHT: usize = 8;
@@ -140,13 +139,7 @@ impl Http {
         };
         if self.verbose {
             let outcome = result.as_ref().map_or_else(Failure::to_string, |response| response.code.to_string());
-            anstream::eprintln!(
-                "{} {} {} {:.0?}",
-                request.method(),
-                request.uri(),
-                printable(&outcome),
-                started.elapsed()
-            );
+            progress::note(format_args!("{} {} {outcome} {:.0?}", request.method(), request.uri(), started.elapsed()));
         }
         result
     }
@@ -187,7 +180,7 @@ impl Http {
 }
 
 fn with_body(request: &Request) -> Result<http::Request<Vec<u8>>, Failure> {
-    let body = request.body.to_string().into_bytes();
+    let body = serde_json::to_vec(&request.body).unwrap_or_default();
     build(request.method.clone(), &request.path, &request.parameters, (CONTENT_TYPE, request.content_type), body)
 }
 

@@ -7,14 +7,15 @@ pub mod http;
 mod overrides;
 mod read;
 pub mod redact;
+mod transport;
 
+use std::cell::Cell;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
+use futures::FutureExt;
 use futures::future::{join, join_all};
 use k8s_openapi::apimachinery::pkg::version::Info;
-use serde::Deserialize;
-use serde_json::json;
 use tokio::runtime::Runtime;
 
 pub use connect::Connection;
@@ -26,8 +27,9 @@ use super::probe::{self, Probe};
 use crate::facts::{
     Answer, Discovery, Identity, Known, Query, Reason, Request, Resource, ServerVersion, Source, Target, Unknown,
 };
-use crate::json::Json;
+use crate::json::{Json, json};
 use crate::object::Kind;
+use crate::progress;
 
 /// Never dropped, since that would wait for a credential plugin that hangs.
 static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
@@ -60,6 +62,7 @@ impl Live {
             let (config, context) = connection.configure().await?;
             let (server, namespace) = (without_credentials(&config.cluster_url), config.default_namespace.clone());
             let http = Http::new(connection.sign_in(config).await?, connection.timeout, reach.read_only, reach.verbose);
+            progress::show(format_args!("connecting to {server}"));
             let (version, discovery) = join(http.get_json::<Info>("/version"), discover::discover(&http)).await;
             let unreadable = |failure| anyhow!("cannot read API discovery from {server}: {failure}");
             let discovery = Arc::new(discovery.map_err(unreadable)?);
@@ -134,7 +137,7 @@ impl Live {
         let resource = resource.ok_or_else(|| Failure::Transport("this server cannot say".into()))?;
         let review = json!({ "apiVersion": resource.api_version(), "kind": kind.name });
         let reply = self.http.send(&Request::post(resource.path(None, None), review)).await?;
-        Identity::deserialize(&reply.body["status"]["userInfo"])
+        (reply.body["status"]["userInfo"].decode())
             .map_err(|_| Failure::Status { code: reply.code, message: reply.body["message"].text().into() })
     }
 
@@ -164,8 +167,19 @@ impl Backend for Live {
         self.target.clone()
     }
 
+    fn answer_at_once(&self, query: &Query) -> Option<Known<Answer>> {
+        matches!(query, Query::Version | Query::Discovery).then(|| self.answer_one(query).now_or_never())?
+    }
+
     fn answer(&self, queries: &[Query]) -> Vec<Known<Answer>> {
-        let answers = join_all(queries.iter().map(|query| self.answer_one(query)));
+        let show = |done: usize| progress::show(format_args!("asking the cluster: {done} of {}", queries.len()));
+        let answered = Cell::new(0);
+        let count = |_: &_| {
+            answered.update(|done| done + 1);
+            show(answered.get());
+        };
+        show(0);
+        let answers = join_all(queries.iter().map(|query| self.answer_one(query).inspect(count)));
         let (answers, mut probed) = RUNTIME.block_on(join(answers, self.probe(queries)));
         let answer = |(query, answer): (&Query, _)| match query {
             Query::HostPath(path) => probed.remove(path).map_or(answer, |result| result.map(Answer::HostPath)),

@@ -2,12 +2,13 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use super::http::{Failure, Http, JSON};
 use super::redact::drop_secret_values;
 use crate::facts::{Get, List, Log, Resource, path_segment};
+use crate::json::Value;
 use crate::model::placed::PlacedPod;
+use crate::progress;
 
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 const PAGE_SIZE: usize = 500;
@@ -47,10 +48,8 @@ pub async fn list(http: &Http, resource: &Resource, list: &List) -> Result<Vec<V
         .collect();
     let accept = if list.metadata_only { METADATA_ONLY } else { JSON };
     let path = resource.path(list.namespace.as_deref(), None);
-    pages(http, &path, &selectors, accept, |mut item: serde_json::Map<String, Value>| {
-        item.insert("apiVersion".into(), resource.api_version().into());
-        item.insert("kind".into(), resource.kind.clone().into());
-        let mut item = Value::Object(item);
+    pages(http, &path, &selectors, accept, |mut item: Value| {
+        (item["apiVersion"], item["kind"]) = (resource.api_version().into(), resource.kind.as_str().into());
         drop_secret_values(&mut item);
         // Both are large, and no check reads them from a list.
         for (parent, key) in [("metadata", "managedFields"), ("status", "images")] {
@@ -101,6 +100,7 @@ async fn pages<T: DeserializeOwned, Kept>(
         if page.metadata.next.is_empty() {
             return Ok(kept);
         }
+        progress::show(format_args!("reading {path}: {} so far", kept.len()));
         next = Some(page.metadata.next);
     }
 }

@@ -1,8 +1,6 @@
 //! Drops a Secret's values as soon as it arrives.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::release;
 use crate::object::Kind;
 
@@ -31,9 +29,8 @@ fn blank_values(secret: &mut Value) {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     #[test]
     fn keys_stay_and_values_go_from_the_applied_copy_too() {

@@ -9,8 +9,6 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
-use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
 use self::interrupt::Shield;
@@ -18,7 +16,8 @@ use self::pod::{MAX_VOLUMES, Path, Progress};
 use self::workspace::Workspace;
 use super::live::http::Http;
 use crate::facts::{HostPath, Known, Reason, Unknown};
-use crate::json::Json;
+use crate::json::{Json, Value};
+use crate::progress;
 
 /// Pods at one time. Up to so many nodes are probed in the time that one takes.
 const MAX_PODS: usize = 128;
@@ -105,14 +104,10 @@ fn no_answer(message: &str) -> Unknown {
 
 impl Batch<'_> {
     async fn run(&mut self, total: usize) -> Known<()> {
-        // It draws on stderr, and only on a terminal.
-        let style =
-            ProgressStyle::with_template("probing host paths {wide_bar} {pos}/{len}").expect("a valid template");
-        let bar = ProgressBar::new(total as u64).with_style(style);
         let give_up = Instant::now() + TIME_LIMIT;
         self.workspace.open().await?;
         while self.waiting.len() + self.running.len() > 0 && Instant::now() < give_up && !interrupt::is_requested() {
-            bar.set_position(self.results.len() as u64);
+            progress::show(format_args!("probing host paths: {} of {total}", self.results.len()));
             self.start_pods().await;
             if self.running.is_empty() {
                 continue;

@@ -4,9 +4,8 @@
 //! and never runs.
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
 
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::host_path::PathType;
 
 /// Marks everything that a probe creates. Its value tells one run from another.
@@ -25,7 +24,7 @@ pub fn metadata(name: &str, run: &str, deadline: Timestamp) -> Value {
 
 pub fn build(metadata: Value, node: &str, paths: &[Path]) -> Value {
     let volumes: Vec<Value> = (paths.iter().enumerate())
-        .map(|(index, (path, wanted))| json!({"name": volume(index), "hostPath": {"path": path, "type": wanted}}))
+        .map(|(index, (path, wanted))| json!({"name": volume(index), "hostPath": {"path": path, "type": Value::encode(wanted)}}))
         .collect();
     let mounts: Vec<Value> = (0..paths.len())
         .map(|index| json!({"name": volume(index), "mountPath": format!("/{}", volume(index)), "readOnly": true}))

@@ -8,14 +8,14 @@ use std::time::Duration;
 use futures::{StreamExt, stream};
 use http::Method;
 use jiff::Timestamp;
-use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::pod::{self, DEADLINE, LABEL, Path};
 use super::{IN_FLIGHT, TIME_LIMIT, interrupt};
 use crate::cluster::live::http::{Failure, Http, JSON};
 use crate::facts::{Known, Reason, Reply, Request, Unknown, path_segment};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
+use crate::progress;
 use crate::text::{printable, shell_word};
 
 const NAMESPACES: &str = "/api/v1/namespaces";
@@ -47,7 +47,7 @@ impl<'a> Workspace<'a> {
         }
         let mut metadata = pod::metadata(&self.namespace, &self.run, self.deadline);
         for mode in ["enforce", "warn", "audit"] {
-            metadata["labels"][format!("pod-security.kubernetes.io/{mode}")] = "privileged".into();
+            metadata["labels"][&format!("pod-security.kubernetes.io/{mode}")] = "privileged".into();
         }
         let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata});
         self.create(NAMESPACES, namespace).await.map_err(|failure| unknown("create the probe's namespace", &failure))
@@ -105,7 +105,7 @@ impl<'a> Workspace<'a> {
             } else {
                 format!("pods -n {namespace} -l {LABEL}")
             };
-            anstream::eprintln!("warning: the probe could not clean up; run `kubectl delete {what}`");
+            progress::note(format_args!("warning: the probe could not clean up; run `kubectl delete {what}`"));
         }
     }
 

@@ -4,18 +4,17 @@ pub mod record;
 pub mod scrub;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::store::Store;
 pub use scrub::Scrubber;
@@ -25,7 +24,10 @@ use crate::facts::{
     Discovery, Get, HostPath, Identity, List, Log, Query, Reason, ServerVersion, Source, Target, Unknown,
 };
 use crate::finding::Finding;
+use crate::input::allowance::Allowance;
+use crate::json::Value;
 use crate::model::placed::PlacedPod;
+use crate::progress;
 
 const FORMAT: &str = "kube-precheck-snapshot";
 /// Raise it with a migration in [`read`]: every older snapshot must still open.
@@ -64,6 +66,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// A reader never sees half a file, and a failure leaves an earlier snapshot as it was.
     pub fn write(&self, path: &Path) -> Result<()> {
+        progress::show(format_args!("writing {}", path.display()));
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let file = tempfile::NamedTempFile::new_in(folder)?;
         let mut writer = BufWriter::new(GzEncoder::new(file, Compression::default()));
@@ -107,17 +110,21 @@ pub fn is_snapshot(path: &Path) -> bool {
 
 /// The recorded cluster, and its default namespace.
 pub fn read(path: &Path) -> Result<(Store, String)> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let snapshot = decode(file).with_context(|| format!("cannot use the snapshot {}", path.display()))?;
+    progress::show(format_args!("reading {}", path.display()));
+    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let snapshot = decode(&file).with_context(|| format!("cannot use the snapshot {}", path.display()))?;
     let namespace = snapshot.namespace.clone();
     Ok((snapshot.into_store(), namespace))
 }
 
-fn decode(compressed: impl Read) -> Result<Snapshot> {
-    let mut json = Vec::new();
-    let read = GzDecoder::new(compressed).take(MAX_BYTES + 1).read_to_end(&mut json);
-    read.context("it is cut off or damaged; copy or record it again")?;
-    ensure!(json.len() as u64 <= MAX_BYTES, "it unpacks to more than the limit of 1 GiB");
+fn decode(compressed: &[u8]) -> Result<Snapshot> {
+    // Measured first, so that one past the limit takes no memory.
+    let size = match io::copy(&mut Allowance::of(MAX_BYTES).meter(GzDecoder::new(compressed)), &mut io::sink()) {
+        Err(error) if error.kind() == ErrorKind::FileTooLarge => bail!(error),
+        size => size.context("it is cut off or damaged; copy or record it again")?,
+    };
+    let mut json = Vec::with_capacity(size as usize);
+    GzDecoder::new(compressed).read_to_end(&mut json)?;
     match serde_json::from_slice::<Snapshot>(&json) {
         Ok(snapshot) if snapshot.version == VERSION => Ok(snapshot),
         parsed => match serde_json::from_slice::<Header>(&json) {

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use super::scrub::Scrubber;
 use super::{FORMAT, Snapshot, VERSION};
-use crate::facts::{Answer, Answers, Facts, Get, List, Query, Target};
-use crate::json::Json;
+use crate::facts::{Answer, Facts, Get, Known, List, Query, Target};
+use crate::json::{Json, Value, json};
 use crate::object::Kind;
 use crate::rules::catalog::Catalog;
 
@@ -83,7 +81,12 @@ fn read_backends(facts: &Facts, object: &Value) {
 }
 
 /// Keeps every answer that a snapshot can hold, without its secrets, in an order that does not vary.
-pub fn from_answers(target: &Target, namespace: &str, answers: Answers, rules: &Catalog) -> Snapshot {
+pub fn from_answers(
+    target: &Target,
+    namespace: &str,
+    answers: Vec<(Query, Known<Answer>)>,
+    rules: &Catalog,
+) -> Snapshot {
     let mut snapshot = Snapshot {
         format: FORMAT.to_owned(),
         version: VERSION,

@@ -1,9 +1,7 @@
 //! Takes out of an object whatever could hold a secret.
 
-use serde_json::{Map, Value};
-
 use crate::diagnose::redact_message;
-use crate::json::Json;
+use crate::json::{Json, Map, Value};
 use crate::model::release;
 use crate::object::Kind;
 use crate::rules::apis;
@@ -89,7 +87,7 @@ impl Scrubber<'_> {
             let versions = object.pointer_mut("/spec/versions").and_then(Value::as_array_mut).into_iter().flatten();
             versions.filter_map(Value::as_object_mut).for_each(|version| drop(version.remove("schema")));
         }
-        for (key, value) in object.as_object_mut().into_iter().flatten() {
+        for (key, value) in object.as_object_mut().into_iter().flat_map(Map::iter_mut) {
             match key.as_str() {
                 "data" | "binaryData" | "stringData" if holds_data => blank_values(value),
                 "apiVersion" | "kind" => {}
@@ -112,16 +110,16 @@ impl Scrubber<'_> {
             Value::Array(items) => items.iter_mut().for_each(|item| self.walk(item)),
             Value::Object(_) if is_selector_term => {}
             Value::Object(fields) => {
-                fields.retain(|key, _| !DROPPED_FIELDS.contains(&key.as_str()));
-                for (key, child) in fields {
+                fields.retain(|key, _| !DROPPED_FIELDS.contains(&key));
+                for (key, child) in fields.iter_mut() {
                     match (key.as_str(), child) {
                         (key, _) if holds_labels(key) => {}
                         ("annotations", Value::Object(annotations)) => keep_known_annotations(annotations),
                         ("env", Value::Array(variables)) => drop_env_values(variables, &version_variables),
                         // The kubelet may fill it with the end of the container's log.
                         ("terminated", Value::Object(state)) => drop(state.remove("message")),
-                        ("message" | "failure", Value::String(text)) => *text = redact_message(text),
-                        (key, Value::String(url)) if is_url_field(key) => *url = origin_of(url),
+                        ("message" | "failure", Value::String(text)) => *text = redact_message(text).into(),
+                        (key, Value::String(url)) if is_url_field(key) => *url = origin_of(url).into(),
                         (_, child) => self.walk(child),
                     }
                 }
@@ -158,7 +156,7 @@ fn origin_of(text: &str) -> String {
     format!("{scheme}://{}", authority.rsplit('@').next().unwrap_or_default())
 }
 
-fn keep_known_annotations(annotations: &mut Map<String, Value>) {
+fn keep_known_annotations(annotations: &mut Map) {
     annotations.retain(|key, _| KEPT_ANNOTATIONS.iter().any(|start| key.starts_with(start)));
 }
 

@@ -1,11 +1,10 @@
 //! The events of the objects that are unhealthy.
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::Survey;
 use crate::facts::List;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 pub const EVENT: Kind = Kind::fixed("", "Event");

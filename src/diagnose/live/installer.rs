@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::workload::controller_of;
 use super::{Survey, title};
 use crate::diagnose::cause::Cause;
 use crate::diagnose::pattern::Fields;
 use crate::facts::List;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::plan::stored::stored_release;
 

@@ -11,7 +11,6 @@ mod workload;
 use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use installer::Installer;
 use workload::{Workload, controller_of};
@@ -24,7 +23,7 @@ use super::signature::Weight;
 use crate::checks::CheckId;
 use crate::facts::{Facts, Known, Reason};
 use crate::finding::{Findings, Place, Severity, Unchecked};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 /// How long something may wait for no visible reason.

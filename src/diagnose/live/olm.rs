@@ -1,12 +1,10 @@
 //! OLM's chain from a Subscription over its InstallPlan and ClusterServiceVersion to the Deployments.
 
-use serde_json::Value;
-
 use super::Survey;
 use super::installer::Installer;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::pattern::Fields;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::text::list;
 

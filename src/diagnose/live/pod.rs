@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::events::{last_seen, since_last};
 use super::{Survey, title};
 use crate::diagnose::cause::Cause;
@@ -12,7 +10,7 @@ use crate::diagnose::pattern::Fields;
 use crate::diagnose::redact::excerpt;
 use crate::facts::Log;
 use crate::finding::Severity;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 use crate::text::list;
 
@@ -255,7 +253,7 @@ impl<'a> Survey<'a> {
         let failure =
             events.iter().rev().find(|event| event["message"].text().starts_with(&format!("{probe} probe")))?;
         let mut cause = self.recognize_event(failure).pop()?;
-        cause.fields.offer("target", &target_of(&spec[format!("{}Probe", probe.to_lowercase())]));
+        cause.fields.offer("target", &target_of(&spec[&format!("{}Probe", probe.to_lowercase())]));
         Some(cause)
     }
 }

@@ -1,9 +1,8 @@
-use serde_json::{Value, json};
-
 use super::Scope;
 use crate::diagnose::Diagnosis;
 use crate::facts::Log;
 use crate::finding::Severity;
+use crate::json::{Value, json};
 use crate::model::release::attach_summary;
 use crate::model::release::tests::record;
 use crate::object::Kind;

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
 
 use super::events::since_last;
 use super::pod::{CLAIM, is_ready, state_of};
@@ -13,7 +12,7 @@ use super::{Survey, prefix_chains, title};
 use crate::diagnose::cause::{Cause, heaviest};
 use crate::diagnose::pattern::Fields;
 use crate::finding::{Place, Severity};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::Kind;
 
 const CONTROLLERS: [Kind; 6] = [

@@ -29,7 +29,7 @@ static COMPOSED: LazyLock<Vec<Case>> =
     LazyLock::new(|| serde_yaml::from_str(include_str!("../../../testdata/logs/composed.yaml")).unwrap());
 
 fn read(diagnosis: &mut Diagnosis, log: &str) -> Findings {
-    diagnosis.logs.clear();
+    diagnosis.forget_logs();
     diagnosis.add_log("pasted.log", log);
     crate::diagnose::no_cluster().settle(|facts| diagnosis.run(None, facts)).merged()
 }

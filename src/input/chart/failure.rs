@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
 
 use super::files::ChartFiles;
 use super::{CHART_FILE, Render, Values, path_in_chart};
@@ -14,7 +13,7 @@ use crate::finding::{Finding, Place, Severity};
 use crate::input::recipe::Failure;
 use crate::input::{file, tool, yaml};
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::text::shell_word;
 
 /// Shorter values cannot be told from the words around them.

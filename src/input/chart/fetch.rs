@@ -90,7 +90,8 @@ impl Fetcher {
 }
 
 fn pull(chart: &RemoteChart, flags: &[String]) -> io::Result<Pulled> {
-    let cached = cache_folder().filter(|_| chart.is_pinned()).map(|folder| folder.join(chart.file_name()));
+    let cached =
+        cache_folder().filter(|_| chart.is_pinned()).map(|folder| folder.join("charts").join(chart.file_name()));
     if let Some(path) = cached.clone().filter(|path| path.is_file()) {
         return Ok(Ok(Package { path, _scratch: None }));
     }
@@ -122,7 +123,7 @@ fn store(package: &Path, cached: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn cache_folder() -> Option<PathBuf> {
+pub fn cache_folder() -> Option<PathBuf> {
     let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(base.join("kube-precheck/charts"))
+    Some(base.join("kube-precheck"))
 }

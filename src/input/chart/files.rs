@@ -7,11 +7,11 @@ use std::path::{Component, Path};
 
 use flate2::read::GzDecoder;
 use ignore::gitignore::Gitignore;
-use serde_json::Value;
 use walkdir::WalkDir;
 
+use crate::input::allowance::Allowance;
 use crate::input::{file, paths, yaml};
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// Helm's own limit on an unpacked chart.
 const MAX_BYTES: u64 = 100 << 20;
@@ -20,21 +20,21 @@ pub const MAX_SUBCHART_DEPTH: usize = 16;
 pub struct ChartFiles {
     /// By their path in the chart. Packaged subcharts are unpacked into `charts/NAME/`.
     files: BTreeMap<String, Vec<u8>>,
-    bytes_left: u64,
 }
 
 impl ChartFiles {
     pub fn read(path: &Path) -> io::Result<Self> {
-        let mut chart = Self { files: BTreeMap::new(), bytes_left: MAX_BYTES };
+        let mut chart = Self { files: BTreeMap::new() };
+        let allowance = &Allowance::of(MAX_BYTES);
         if path.is_dir() {
-            chart.add_folder(path)?;
+            chart.add_folder(path, allowance)?;
         } else {
-            chart.add_package(None, fs::File::open(path)?)?;
+            chart.add_package(None, fs::File::open(path)?, allowance)?;
         }
         Ok(chart)
     }
 
-    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
+    fn add_folder(&mut self, folder: &Path, allowance: &Allowance) -> io::Result<()> {
         let (ignored, _) = Gitignore::new(folder.join(".helmignore"));
         let entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter().filter_entry(|entry| {
             entry.file_name() != ".git" && !ignored.matched(entry.path(), entry.file_type().is_dir()).is_ignore()
@@ -42,15 +42,15 @@ impl ChartFiles {
         for entry in entries {
             let entry = entry?;
             if let (true, Ok(name)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-                self.add_file(paths::shown(name), &mut fs::File::open(entry.path())?)?;
+                self.add_file(paths::shown(name), &mut allowance.meter(fs::File::open(entry.path())?), allowance)?;
             }
         }
         Ok(())
     }
 
     /// A package holds one folder, named after the chart. A subchart keeps that folder, under `parent`.
-    fn add_package(&mut self, parent: Option<&str>, package: impl Read) -> io::Result<()> {
-        for entry in tar::Archive::new(GzDecoder::new(package)).entries()? {
+    fn add_package(&mut self, parent: Option<&str>, package: impl Read, allowance: &Allowance) -> io::Result<()> {
+        for entry in tar::Archive::new(allowance.meter(GzDecoder::new(package))).entries()? {
             let mut entry = entry?;
             let path = paths::shown(&entry.path()?);
             let name = match (parent, path.split_once('/')) {
@@ -60,20 +60,18 @@ impl ChartFiles {
             };
             let is_inside = Path::new(&path).components().all(|part| matches!(part, Component::Normal(_)));
             if entry.header().entry_type().is_file() && is_inside {
-                self.add_file(name, &mut entry)?;
+                self.add_file(name, &mut entry, allowance)?;
             }
         }
         Ok(())
     }
 
-    fn add_file(&mut self, name: String, source: &mut dyn Read) -> io::Result<()> {
+    fn add_file(&mut self, name: String, source: &mut dyn Read, allowance: &Allowance) -> io::Result<()> {
         let mut bytes = Vec::new();
-        let size = source.take(self.bytes_left + 1).read_to_end(&mut bytes)?;
-        let too_large = || io::Error::other(format!("it unpacks to more than the limit of {} MiB", MAX_BYTES >> 20));
-        self.bytes_left = self.bytes_left.checked_sub(size as u64).ok_or_else(too_large)?;
+        source.read_to_end(&mut bytes)?;
         match name.rsplit_once('/') {
             Some((folder, package)) if is_subchart_folder(folder) && package.ends_with(".tgz") => {
-                self.add_package(Some(folder), bytes.as_slice())
+                self.add_package(Some(folder), bytes.as_slice(), allowance)
             }
             _ => {
                 self.files.insert(name, bytes);

@@ -1,12 +1,18 @@
 //! The user's `helm`.
 
-use std::env;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
-use super::fetch::Fetcher;
-use crate::input::tool;
+use sha2::{Digest, Sha256};
+
+use super::fetch::{Fetcher, cache_folder};
+use crate::input::{paths, tool};
 use crate::install::Installer;
+
+/// Helm itself is several times larger, and a script that picks one is far smaller.
+const SMALLEST_HELM_BYTES: u64 = 10 << 20;
 
 #[derive(Default)]
 pub struct Helm {
@@ -23,8 +29,8 @@ impl Helm {
 
     /// The major version on `PATH`, else 4.
     pub fn installer(&self) -> Installer {
-        *self.installer.get_or_init(|| match tool::run(command().args(["version", "--short"]), "") {
-            Ok(Ok(version)) if version.starts_with("v3") => Installer::Helm3,
+        *self.installer.get_or_init(|| match version() {
+            Some(version) if version.starts_with("v3") => Installer::Helm3,
             _ => Installer::Helm4,
         })
     }
@@ -33,4 +39,28 @@ impl Helm {
 /// Helm tells its plugins where it is.
 pub fn command() -> Command {
     Command::new(env::var_os("HELM_BIN").filter(|path| !path.is_empty()).unwrap_or_else(|| "helm".into()))
+}
+
+/// Starting Helm takes longer than checking a chart's output, so its answer is kept.
+fn version() -> Option<String> {
+    let kept_in = version_file();
+    let kept = kept_in.as_ref().and_then(|file| fs::read_to_string(file).ok());
+    // Another run may be writing it.
+    kept.filter(|version| version.ends_with('\n')).or_else(|| {
+        let version = tool::run(command().args(["version", "--short"]), "").ok()?.ok()?;
+        if let Some(file) = kept_in {
+            // A cache that cannot be written costs time only.
+            fs::create_dir_all(paths::folder_of(&file)).and_then(|()| fs::write(file, &version)).ok();
+        }
+        Some(version)
+    })
+}
+
+/// Named after this very build of Helm. None for a version manager's shim, which may pick another Helm tomorrow.
+fn version_file() -> Option<PathBuf> {
+    let program = which::which(command().get_program()).ok()?.canonicalize().ok()?;
+    let about = program.metadata().ok()?;
+    let is_helm = program.file_name()?.to_str()?.starts_with("helm") && about.len() >= SMALLEST_HELM_BYTES;
+    let build = format!("{program:?} {} {:?}", about.len(), about.modified().ok()?);
+    is_helm.then_some(cache_folder()?.join("helm-versions").join(hex::encode(Sha256::digest(build))))
 }

@@ -1,14 +1,12 @@
 //! The values that an upgrade takes over from the release.
 
-use serde_json::Value;
-
 use super::ChartRecipe;
 use super::helm::{self, Helm};
 use crate::facts::Reason;
 use crate::input::recipe::Failure;
 use crate::input::tool;
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum KeptValues {

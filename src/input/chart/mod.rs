@@ -13,7 +13,6 @@ use std::sync::{Arc, LazyLock};
 use std::{fmt, io};
 
 use regex::{Captures, Regex};
-use serde_json::Value;
 
 pub use fetch::RemoteChart;
 use files::{ChartFiles, MAX_SUBCHART_DEPTH};
@@ -27,7 +26,7 @@ use crate::checks::CheckId;
 use crate::facts::{Reason, Resource};
 use crate::finding::{Finding, Unchecked};
 use crate::install::{Chart, Install, Installer};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Kind, Object, Origin};
 
 pub const CHART_FILE: &str = "Chart.yaml";

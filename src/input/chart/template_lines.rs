@@ -113,9 +113,8 @@ fn descend<'a>(scope: &'a [Row], segment: &Segment) -> Option<(usize, &'a [Row])
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::json::json;
 
     const TEMPLATE: &str = "\
 {{- if .Values.old }}

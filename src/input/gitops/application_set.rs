@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 
 use globset::GlobBuilder;
 use regex::{Captures, Regex};
-use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::declaration::{Declaration, Sort};
@@ -16,7 +15,7 @@ use crate::facts::Reason;
 use crate::input::paths;
 use crate::input::recipe::{Failure, Recipe, Source};
 use crate::install::Installer;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::{Object, Origin};
 
 type Parameters = BTreeMap<String, String>;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::Glob;
-use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::declaration::Declaration;
@@ -20,7 +19,7 @@ use crate::input::manifest::Manifests;
 use crate::input::recipe::{Failure, Recipe, Source};
 use crate::input::{file, paths};
 use crate::install::{Install, Installer, Options};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::object::{Object, Origin};
 
 pub struct Application<'a> {
@@ -146,8 +145,8 @@ impl Application<'_> {
     /// The labels that Argo CD gives the namespace decide, among other things, its Pod Security level.
     fn managed_namespace(&self, install: &Install) -> Option<Source> {
         let mut metadata = self.declaration.spec()["syncPolicy"]["managedNamespaceMetadata"].as_object()?.clone();
-        metadata.insert("name".to_owned(), install.namespace.as_str().into());
-        let body = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": metadata });
+        metadata.insert("name", install.namespace.as_str().into());
+        let body = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": Value::Object(metadata) });
         let objects =
             vec![Arc::new(Object { body, origin: Origin { source: None, ..self.declaration.object.origin.clone() } })];
         install.options.create_namespace.then(|| Source::Manifests(Manifests { objects, ..Manifests::default() }))

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use crate::finding::Place;
 use crate::input::recipe::{Recipe, Source};
 use crate::install::{Install, Installer};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Object;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use super::declaration::Declaration;
@@ -18,7 +17,7 @@ use crate::input::kustomize::{Build, Kustomization};
 use crate::input::paths;
 use crate::input::recipe::{Recipe, Source};
 use crate::install::{Install, Installer};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 
 const SUBSTITUTE: &str = "kustomize.toolkit.fluxcd.io/substitute";
 

@@ -1,6 +1,5 @@
 //! A Flux HelmRelease as an install.
 
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::declaration::Declaration;
@@ -13,7 +12,7 @@ use crate::input::chart::{ChartRecipe, Location, RemoteChart, Values};
 use crate::input::recipe::{Failure, Recipe, Source};
 use crate::input::{paths, yaml};
 use crate::install::{Install, Installer, Options};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 
 const MAX_RELEASE_NAME: usize = 53;
 /// Stands for one value that only the cluster holds.
@@ -161,10 +160,10 @@ fn merged_values(release: &Declaration, view: &View, install: &mut Install) -> R
 
 /// `a.b` and `1` give `{a: {b: 1}}`, typed as by Helm's `--set`.
 fn nested(path: &str, text: &str) -> Value {
-    let typed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_boolean() || value.is_i64());
+    let typed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_boolean() || value.as_i64().is_some());
     let value = typed.unwrap_or_else(|| text.trim_matches(['"', '\'']).into());
     let keys = path.replace("\\.", "\0");
-    keys.rsplit('.').fold(value, |value, key| json!({ key.replace('\0', "."): value }))
+    keys.rsplit('.').fold(value, |value, key| json!({ (key.replace('\0', ".")): value }))
 }
 
 /// Unlike a JSON merge patch it keeps a null, which tells Helm to drop the chart's default.
@@ -173,7 +172,7 @@ fn merge(base: &mut Value, over: Value) {
     for (key, value) in over {
         match base.get_mut(&key) {
             Some(old) if old.is_object() && value.is_object() => merge(old, value),
-            _ => drop(base.insert(key, value)),
+            _ => base.insert(&key, value),
         }
     }
 }

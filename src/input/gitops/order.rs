@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::Node;
 use super::declaration::{Declaration, Sort};
 use super::visibility::Order;
@@ -12,7 +10,7 @@ use crate::facts::Reason;
 use crate::finding::{Finding, Findings, Place, Unchecked};
 use crate::input::recipe::Renderer;
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Field, Kind};
 use crate::text;
 
@@ -36,7 +34,7 @@ fn find(nodes: &[Node], dependent: &Node, reference: &Value) -> Option<usize> {
     let own = dependent.declaration.as_ref()?;
     let cluster_of = |node: &Node| node.parent.map(|parent| &nodes[parent].context.cluster);
     let is_named = |it: &Declaration| {
-        it.sort == own.sort && it.name() == reference["name"] && it.namespace == own.namespace_of(reference)
+        it.sort == own.sort && reference["name"] == it.name() && it.namespace == own.namespace_of(reference)
     };
     nodes
         .iter()

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::declaration::Declaration;
 use super::view::View;
 use crate::facts::Reason;
 use crate::input::paths::within;
 use crate::input::recipe::Failure;
 use crate::input::{file, paths};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 /// The source that `flux bootstrap` makes for the repository itself.

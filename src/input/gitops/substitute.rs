@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
-use serde_json::Value;
 
 use crate::input::yaml;
+use crate::json::Value;
 
 const MAX_NESTING: usize = 16;
 
@@ -37,10 +37,11 @@ impl Variables {
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.fill_object(item, gaps)),
             Value::Object(map) => {
-                for (key, mut child) in std::mem::take(map) {
+                let filled = std::mem::take(map).into_iter().map(|(key, mut child)| {
                     self.fill_object(&mut child, gaps);
-                    map.insert(self.fill(&key, gaps), child);
-                }
+                    (self.fill(&key, gaps), child)
+                });
+                *map = filled.collect();
             }
             Value::String(text) if text.contains('$') => {
                 let is_unquoted = serde_yaml::to_string(text).is_ok_and(|written| written.trim_end() == text);
@@ -150,6 +151,7 @@ fn slice(value: &str, range: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::json::json;
 
     fn variables(is_open: bool) -> Variables {
         let values = [("host", Some("web.example.com")), ("empty", Some("")), ("hidden", None)];
@@ -178,9 +180,9 @@ mod tests {
 
     #[test]
     fn an_unquoted_value_takes_the_type_of_its_text() {
-        let mut object = serde_json::json!({"replicas": "${n:=3}", "${host}": "a: ${n:=3}", "open": "${other}"});
+        let mut object = json!({"replicas": "${n:=3}", "${host}": "a: ${n:=3}", "open": "${other}"});
         variables(false).fill_object(&mut object, &mut Gaps::default());
-        assert_eq!(object, serde_json::json!({"replicas": 3, "web.example.com": "a: 3", "open": "${other}"}));
+        assert_eq!(object, json!({"replicas": 3, "web.example.com": "a: 3", "open": "${other}"}));
     }
 
     #[test]

@@ -2,11 +2,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::Value;
 
 use crate::input::unresolved::is_encrypted;
 use crate::install::Install;
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::Kind;
 
 pub struct View<'a> {

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use crate::finding::Place;
 use crate::input::{file, paths, yaml};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::rules::apis;
 
 pub const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

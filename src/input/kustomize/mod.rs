@@ -11,8 +11,6 @@ use std::process::Command;
 use std::sync::Arc;
 use std::{fs, io};
 
-use serde_json::{Map, Value, json};
-
 pub use file::{FILE_NAMES, Kustomization, Reach};
 
 use super::manifest::Manifests;
@@ -21,7 +19,7 @@ use super::{paths, tool};
 use crate::checks::CheckId;
 use crate::facts::Reason;
 use crate::finding::{Finding, Place};
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 use crate::object::Object;
 
 /// Each program that can build, with its subcommand.
@@ -35,7 +33,7 @@ pub struct Build {
     pub resources: Vec<PathBuf>,
     pub components: Vec<PathBuf>,
     /// Other fields of the overlay, such as `namespace` and `patches`.
-    pub fields: Map<String, Value>,
+    pub fields: Map,
     /// Whether a kustomization may read files outside its folder, as under Flux.
     pub is_unrestricted: bool,
 }
@@ -47,9 +45,8 @@ impl Build {
 
     /// Leaves out those that are null.
     pub fn with_fields(mut self, fields: impl IntoIterator<Item = (&'static str, Value)>) -> Self {
-        self.fields.extend(
-            fields.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value)),
-        );
+        let set = fields.into_iter().filter(|(_, value)| !value.is_null());
+        set.for_each(|(key, value)| self.fields.insert(key, value));
         self
     }
 

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use crate::finding::Place;
 use crate::input::manifest::Manifests;
 use crate::input::{paths, yaml};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::object::{Object, Origin};
 
 const ANNOTATION: &str = "config.kubernetes.io/origin";

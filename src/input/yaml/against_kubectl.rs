@@ -5,10 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use fastrand::Rng;
-use serde_json::Value;
 
 use super::split;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 const DOCUMENTS: usize = 4000;
 

@@ -1,12 +1,11 @@
-//! The events of one YAML document, from either of two parsers.
-//!
-//! saphyr is the fast one, but it holds to YAML 1.2 and refuses text that installs well, such as a quoted string
-//! whose next line is not indented. kubectl's parser descends from libyaml, so libyaml decides what saphyr refuses.
+//! The events of one YAML document. kubectl's parser descends from libyaml, so libyaml has the last word.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::SyntaxError;
+use super::ordinary::Ordinary;
 use super::scalar::Scalar;
 
 const OWN_TAGS: &str = "tag:yaml.org,2002:";
@@ -36,43 +35,38 @@ pub trait Events<'a> {
 }
 
 /// Runs `read` on the events of the first document in `text`.
-pub fn read_with<'a, T>(
-    text: &'a str,
-    read: impl Fn(&mut dyn Events<'a>) -> Result<T, SyntaxError>,
+pub fn read_with<T>(
+    text: &str,
+    read: impl for<'a> Fn(&mut dyn Events<'a>) -> Result<T, SyntaxError>,
 ) -> Result<T, SyntaxError> {
-    if !text.bytes().any(is_control)
-        && let Ok(result) = read(&mut saphyr_parser::Parser::new_from_str(text))
-    {
-        return Ok(result);
+    let text = if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { text.into() };
+    match Ordinary::new(&text).map(|mut events| read(&mut events)) {
+        Some(Ok(result)) => Ok(result),
+        _ => read(&mut Libyaml::new(&text)),
     }
-    read(&mut Libyaml::new(text))
 }
 
-/// saphyr takes control characters, and tabs in places, that kubectl refuses.
-fn is_control(byte: u8) -> bool {
-    byte.is_ascii_control() && !matches!(byte, b'\n' | b'\r')
-}
-
-impl<'a> Events<'a> for saphyr_parser::Parser<'a, saphyr_parser::StrInput<'a>> {
-    fn next_event(&mut self) -> Result<Event<'a>, SyntaxError> {
-        use saphyr_parser::{Event as Raw, ScalarStyle};
-        for result in self {
-            let (raw, span) = result.map_err(|error| SyntaxError::new(error.marker().line(), error.info()))?;
-            let (node, anchor) = match raw {
-                Raw::Nothing | Raw::StreamStart | Raw::DocumentStart(_) => continue,
-                Raw::Scalar(text, style, anchor, tag) => {
-                    let tag = tag.map(|tag| short_tag(&format!("{}{}", tag.handle, tag.suffix)));
-                    (Node::Scalar(Scalar { text, is_plain: style == ScalarStyle::Plain, tag }), anchor)
-                }
-                Raw::Alias(anchor) => (Node::Alias(anchor), 0),
-                Raw::SequenceStart(anchor, _) => (Node::List, anchor),
-                Raw::MappingStart(anchor, _) => (Node::Map, anchor),
-                Raw::SequenceEnd | Raw::MappingEnd | Raw::DocumentEnd | Raw::StreamEnd => (Node::End, 0),
+/// Whether the two parsers give the same events, on the same lines. `None` where only libyaml takes the text.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn is_read_alike(text: &str) -> Option<bool> {
+    fn spelt_out(events: &mut dyn Events<'_>) -> Option<Vec<String>> {
+        let (mut all, mut depth) = (Vec::new(), 0);
+        while all.is_empty() || depth > 0 {
+            let Event { node, line, .. } = events.next_event().ok()?;
+            let (word, change) = match node {
+                Node::Scalar(Scalar { text, is_plain, tag }) => (format!("{line}: {text:?} {is_plain} {tag:?}"), 0),
+                Node::Alias(_) => ("*".to_owned(), 0),
+                Node::List => (format!("{line}: ["), 1),
+                Node::Map => (format!("{line}: {{"), 1),
+                Node::End => ("end".to_owned(), -1),
             };
-            return Ok(Event { node, anchor: (anchor != 0).then_some(anchor), line: span.start.line() });
+            all.push(word);
+            depth += change;
         }
-        Ok(Event { node: Node::End, anchor: None, line: 1 })
+        Some(all)
     }
+    let ordinary = spelt_out(&mut Ordinary::new(text)?)?;
+    Some(spelt_out(&mut Libyaml::new(text)) == Some(ordinary))
 }
 
 struct Libyaml<'a> {

@@ -1,12 +1,14 @@
 //! The line of every key and item of a document. Few objects get a finding, so this is built only on demand.
 
+use ecow::EcoString;
+
 use super::events::{Event, Events, Node, read_with};
 use super::{MAX_DEPTH, SyntaxError};
 
 #[derive(Debug)]
 pub struct Lines {
     pub line: usize,
-    key: Option<String>,
+    key: Option<EcoString>,
     children: Vec<Lines>,
 }
 

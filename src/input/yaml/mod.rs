@@ -4,6 +4,7 @@
 mod against_kubectl;
 mod events;
 mod lines;
+mod ordinary;
 mod scalar;
 #[cfg(test)]
 mod tests;
@@ -12,8 +13,11 @@ mod value;
 use std::ops::Range;
 
 use serde::de::IgnoredAny;
-use serde_json::Value;
 
+use crate::json::Value;
+
+#[cfg(any(test, feature = "fuzz"))]
+pub use events::is_read_alike;
 pub use lines::Lines;
 
 const MAX_DEPTH: usize = 120;
@@ -128,7 +132,10 @@ fn count_lines(text: &str) -> usize {
 fn parse_json(text: &str) -> Result<(Value, usize), SyntaxError> {
     let mut value = serde_json::from_str(text).map_err(|error| {
         let problem = error.to_string();
-        SyntaxError::new(error.line(), problem.split(" at line ").next().unwrap_or_default())
+        match problem.split(" at line ").next().unwrap_or_default() {
+            "recursion limit exceeded" => SyntaxError::too_deep(error.line()),
+            problem => SyntaxError::new(error.line(), problem),
+        }
     })?;
     drop_zero_fractions(&mut value);
     Ok((value, 1))

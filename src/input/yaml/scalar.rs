@@ -2,7 +2,9 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::Value;
+use ecow::EcoString;
+
+use crate::json::Value;
 
 /// A scalar as it was written.
 pub struct Scalar<'a> {
@@ -37,13 +39,13 @@ impl Scalar<'_> {
     }
 
     /// JSON's keys are strings, so the key `on` becomes `"true"` and `0x10` becomes `"16"`.
-    pub fn into_key(self) -> Result<String, String> {
+    pub fn into_key(self) -> Result<EcoString, String> {
         match self.resolve()? {
             Resolved::Null => Err("a key is null or empty".to_owned()),
-            Resolved::Bool(value) => Ok(value.to_string()),
-            Resolved::Int(value) if i64::try_from(value).is_ok() => Ok(value.to_string()),
+            Resolved::Bool(value) => Ok(value.to_string().into()),
+            Resolved::Int(value) if i64::try_from(value).is_ok() => Ok(value.to_string().into()),
             Resolved::Int(_) => Err("a key is a number that is too large".to_owned()),
-            Resolved::Float(value) => Ok(float_key(value as f32)),
+            Resolved::Float(value) => Ok(float_key(value as f32).into()),
             Resolved::Text => self.into_text(),
         }
     }
@@ -64,13 +66,13 @@ impl Scalar<'_> {
         }
     }
 
-    fn into_text(self) -> Result<String, String> {
+    fn into_text(self) -> Result<EcoString, String> {
         if self.tag.as_deref() != Some("binary") {
-            return Ok(self.text.into_owned());
+            return Ok(self.text.as_ref().into());
         }
         let bytes = BASE64_STANDARD.decode(self.text.replace(['\n', '\r'], ""));
         let bytes = bytes.map_err(|_| "the !!binary value is not base64".to_owned())?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(String::from_utf8_lossy(&bytes).as_ref().into())
     }
 }
 

@@ -1,6 +1,5 @@
-use serde_json::{Value, json};
-
 use super::*;
+use crate::json::{Value, json};
 
 fn values(file: &str) -> Vec<Result<(Value, usize), SyntaxError>> {
     let parsed = split(file).into_iter().map(|document| document.parse(file));

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use ecow::EcoString;
 
 use super::events::{Event, Events, Node, read_with};
 use super::{MAX_DEPTH, SyntaxError};
+use crate::json::Value;
 
 /// Aliases may copy a hundred times the document's own size, which is about what kubectl allows.
 const MAX_ALIAS_FACTOR: usize = 100;
@@ -15,7 +16,7 @@ const MAX_ALIAS_BYTES: usize = 8 << 20;
 pub fn parse(text: &str) -> Result<(Value, usize), SyntaxError> {
     read_with(text, |events| {
         let alias_budget = MAX_ALIAS_BYTES.min(text.len().saturating_mul(MAX_ALIAS_FACTOR));
-        let mut builder = Builder { events, anchors: HashMap::new(), alias_budget };
+        let mut builder = Builder { events, entries: Vec::new(), anchors: HashMap::new(), alias_budget };
         let first = builder.events.next_event()?;
         let line = first.line;
         Ok((builder.value(first, 0)?, line))
@@ -24,6 +25,8 @@ pub fn parse(text: &str) -> Result<(Value, usize), SyntaxError> {
 
 struct Builder<'e, 'a> {
     events: &'e mut dyn Events<'a>,
+    /// Those of every open map, the innermost last.
+    entries: Vec<(EcoString, Value)>,
     anchors: HashMap<usize, Value>,
     alias_budget: usize,
 }
@@ -51,12 +54,13 @@ impl<'a> Builder<'_, 'a> {
         while let Some(event) = self.events.next_child()? {
             items.push(self.value(event, depth)?);
         }
+        items.shrink_to_fit();
         Ok(Value::Array(items))
     }
 
     /// Entries apply in the order written, so a repeated key wins, and so does a merge over the keys above it.
     fn map(&mut self, depth: usize) -> Result<Value, SyntaxError> {
-        let mut map = Map::new();
+        let first = self.entries.len();
         while let Some(event) = self.events.next_child()? {
             let line = event.line;
             let is_merge = matches!(&event.node, Node::Scalar(scalar) if scalar.is_merge_key());
@@ -64,15 +68,16 @@ impl<'a> Builder<'_, 'a> {
             let event = self.events.next_event()?;
             let value = self.value(event, depth)?;
             if is_merge {
-                merge(&mut map, value).ok_or_else(|| SyntaxError::new(line, "`<<` needs a map or a list of maps"))?;
+                merge(&mut self.entries, value)
+                    .ok_or_else(|| SyntaxError::new(line, "`<<` needs a map or a list of maps"))?;
             } else {
-                map.insert(key, value);
+                self.entries.push((key, value));
             }
         }
-        Ok(Value::Object(map))
+        Ok(self.entries.drain(first..).collect())
     }
 
-    fn key(&mut self, event: Event<'a>, depth: usize) -> Result<String, SyntaxError> {
+    fn key(&mut self, event: Event<'a>, depth: usize) -> Result<EcoString, SyntaxError> {
         let line = event.line;
         match event {
             Event { node: Node::Scalar(scalar), anchor: None, .. } => {
@@ -80,7 +85,7 @@ impl<'a> Builder<'_, 'a> {
             }
             event => match self.value(event, depth)? {
                 Value::String(text) => Ok(text),
-                scalar @ (Value::Bool(_) | Value::Number(_)) => Ok(scalar.to_string()),
+                scalar @ (Value::Bool(_) | Value::Number(_)) => Ok(scalar.to_string().into()),
                 _ => Err(SyntaxError::new(line, "a key is a map, a list or null")),
             },
         }
@@ -103,7 +108,7 @@ impl<'a> Builder<'_, 'a> {
 }
 
 /// Of several merged maps, the first wins.
-fn merge(map: &mut Map<String, Value>, merged: Value) -> Option<()> {
+fn merge(map: &mut Vec<(EcoString, Value)>, merged: Value) -> Option<()> {
     let sources = if let Value::Array(sources) = merged { sources } else { vec![merged] };
     for source in sources.into_iter().rev() {
         let Value::Object(entries) = source else { return None };

@@ -28,7 +28,9 @@ pub fn within_limit<T>(evaluate: impl FnOnce() -> T) -> Result<T, Error> {
     SPENT.set(0);
     let result = evaluate();
     if SPENT.get() > LIMIT {
-        return Err(Error::Unsupported(format!("the expression visits or builds more than {LIMIT} values")));
+        return Err(Error::Unsupported(format!(
+            "the expression visits or builds more than the limit of {LIMIT} values"
+        )));
     }
     Ok(result)
 }

@@ -14,7 +14,8 @@ use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use cel::{Context, Env, ExecutionError, IdedExpr};
-use serde_json::Value;
+
+use crate::json::Value;
 
 pub use value::Typed;
 
@@ -64,6 +65,11 @@ impl From<ExecutionError> for Error {
     }
 }
 
+/// Lets all the evaluations in `work` share one stack, where each would otherwise map its own.
+pub fn on_one_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK + STACK / 16, STACK + STACK / 8, work)
+}
+
 /// A compiled expression. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<IdedExpr>);
@@ -73,7 +79,10 @@ impl Program {
     pub fn compile(source: &str) -> Result<Self, Error> {
         static COMPILED: LazyLock<Mutex<HashMap<String, Result<Program, Error>>>> = LazyLock::new(Mutex::default);
         let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        compiled.entry(source.to_owned()).or_insert_with(|| stacker::grow(STACK, || Self::parse(source))).clone()
+        compiled
+            .entry(source.to_owned())
+            .or_insert_with(|| stacker::maybe_grow(STACK, STACK, || Self::parse(source)))
+            .clone()
     }
 
     fn parse(source: &str) -> Result<Self, Error> {
@@ -116,7 +125,7 @@ impl Scope<'_> {
     }
 
     pub fn evaluate(&self, program: &Program) -> Result<Value, Error> {
-        let result = cost::within_limit(|| stacker::grow(STACK, || self.0.resolve(&program.0)))??;
+        let result = cost::within_limit(|| stacker::maybe_grow(STACK, STACK, || self.0.resolve(&program.0)))??;
         value::to_json(&result).ok_or_else(|| Error::Unsupported("the result is not a JSON value".to_owned()))
     }
 

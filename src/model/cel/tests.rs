@@ -1,6 +1,5 @@
-use serde_json::json;
-
 use super::{Error, Program, Scope, Typed, holds};
+use crate::json::json;
 
 #[test]
 fn kubernetes_functions_give_their_documented_results() {
@@ -66,7 +65,7 @@ fn what_cannot_be_evaluated_is_not_false() {
 fn nested_loops_stop_at_the_limit() {
     let items = json!(vec![0; 3000]);
     let result = holds("items.all(a, items.exists(b, true))", &[("items", &items)]);
-    assert!(result.unwrap_err().to_string().contains("more than 2000000 values"));
+    assert!(result.unwrap_err().to_string().contains("limit of 2000000 values"));
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use cel::common::types::{CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelString};
 use cel::common::value::{CowVal, Val};
 use cel::objects::{Key, OptionalValue};
-use serde_json::{Map, Value, json};
 
 use super::{ENVIRONMENT, functions};
+use crate::json::{Map, Value, json};
 
 /// The CEL types that JSON writes as strings.
 #[derive(Clone, Copy)]
@@ -39,16 +39,16 @@ pub fn from_json(value: &Value) -> Box<dyn Val> {
             Some(integer) => Box::new(CelInt::from(integer)),
             None => Box::new(CelDouble::from(number.as_f64().unwrap_or_default())),
         },
-        Value::String(text) => Box::new(CelString::from(text.clone())),
+        Value::String(text) => Box::new(CelString::from(text.to_string())),
         Value::Array(items) => Box::new(CelList::from(items.iter().map(from_json).collect::<Vec<_>>())),
         Value::Object(fields) => typed(fields).unwrap_or_else(|| {
-            let entries = fields.iter().map(|(key, value)| (CelMapKey::from(key.clone()), from_json(value)));
+            let entries = fields.iter().map(|(key, value)| (CelMapKey::from(key.to_string()), from_json(value)));
             Box::new(CelMap::from(entries.collect::<HashMap<_, _>>()))
         }),
     }
 }
 
-fn typed(fields: &Map<String, Value>) -> Option<Box<dyn Val>> {
+fn typed(fields: &Map) -> Option<Box<dyn Val>> {
     let (key, text) = fields.iter().next().filter(|_| fields.len() == 1)?;
     let (constructor, text) = (key.strip_prefix('@')?, text.as_str()?);
     match constructor {

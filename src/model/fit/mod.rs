@@ -13,8 +13,6 @@ mod shortfall;
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
-
 pub use board::Board;
 pub use position::Role;
 pub use search::Outcome;
@@ -25,7 +23,7 @@ use super::placed::{Footprint, Identity, PlacedPod, REQUIRED};
 use super::pod;
 use super::quantity::{Quantity, Resources, is_extended_resource};
 use super::rollout::Bounds;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 pub struct Cluster<'a> {
     pub hosts: Vec<Host<'a>>,
@@ -149,7 +147,8 @@ impl Demand<'_> {
         let expressions =
             terms.filter_map(|term| term.pointer_mut("/labelSelector/matchExpressions")?.as_array_mut()).flatten();
         for expression in expressions.filter(|it| it["key"] == key && it["values"][0] == before) {
-            expression["values"][0] = value.clone();
+            let values = expression["values"].as_array_mut().into_iter().flatten();
+            values.take(1).for_each(|first| *first = value.clone());
         }
     }
 

@@ -3,10 +3,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::{Value, json};
-
 use super::{Cluster, Constraint, Demand, Host};
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::placed::{Footprint, Identity};
 use crate::model::selector::Selector;
 use crate::model::taint;
@@ -178,7 +176,7 @@ pub fn with_label_keys(term: &Value, labels: &Value) -> Value {
     let expressions = term["labelSelector"]["matchExpressions"].items().iter().cloned().chain(added).collect();
     let mut merged = term.clone();
     if let Some(selector) = merged.get_mut("labelSelector").and_then(Value::as_object_mut) {
-        selector.insert("matchExpressions".to_owned(), expressions);
+        selector.insert("matchExpressions", expressions);
     }
     merged
 }

@@ -1,9 +1,7 @@
 //! One function for each control of the standards.
 
-use serde_json::Value;
-
 use super::{Level, Policy, Violation};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fault::Part;
 
 const DEFAULT_CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP \
@@ -69,7 +67,7 @@ impl<'a> Review<'a> {
                 Value::String(_) | Value::Number(_) => format!("is {}, and {problem}", part.value),
                 _ => problem.to_owned(),
             };
-            self.found.push(Violation { control, field: part.field, problem });
+            self.found.push(Violation { control, field: part.field(), problem });
         }
     }
 
@@ -82,8 +80,8 @@ impl<'a> Review<'a> {
     }
 
     fn annotations(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Part<'a>> {
-        let wanted = self.pod["metadata"]["annotations"].entries().filter(|(key, _)| is_wanted(key));
-        wanted.map(|(key, value)| Part { field: format!("metadata.annotations[{key}]"), value }).collect()
+        let all = Part::root(self.pod).get("metadata.annotations").entries();
+        all.into_iter().filter(|(key, _)| is_wanted(key)).map(|(_, annotation)| annotation).collect()
     }
 
     fn is_restricted_since(&self, minor: u32) -> bool {
@@ -212,7 +210,7 @@ impl<'a> Review<'a> {
     fn privilege_escalation(&mut self) {
         if self.is_restricted_since(8) && !self.is_spared_as_windows() {
             let parts = self.in_containers("securityContext.allowPrivilegeEscalation");
-            self.forbid("allowPrivilegeEscalation != false", parts, |allowed| allowed != false, "must be false");
+            self.forbid("allowPrivilegeEscalation != false", parts, |allowed| *allowed != false, "must be false");
         }
     }
 
@@ -221,13 +219,13 @@ impl<'a> Review<'a> {
             return;
         }
         let (control, path) = ("runAsNonRoot != true", "securityContext.runAsNonRoot");
-        self.forbid(control, self.in_pod_and_containers(path), |value| value == false, "must be true");
+        self.forbid(control, self.in_pod_and_containers(path), |value| *value == false, "must be true");
         if self.spec.get(path).value.is_null() {
             self.forbid(control, self.in_containers(path), Value::is_null, "must be true");
         }
         if self.is_restricted_since(23) {
             let users = self.in_pod_and_containers("securityContext.runAsUser");
-            self.forbid("runAsUser=0", users, |user| user == 0, "must not be root");
+            self.forbid("runAsUser=0", users, |user| *user == 0, "must not be root");
         }
     }
 }

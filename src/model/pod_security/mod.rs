@@ -6,9 +6,7 @@ mod tests;
 
 use std::fmt;
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 pub const ENFORCE_LABEL: &str = "pod-security.kubernetes.io/enforce";
 const VERSION_LABEL: &str = "pod-security.kubernetes.io/enforce-version";

@@ -1,8 +1,7 @@
 //! What depends on the version. `tests/cli/pod_security.rs` holds each control against a real API server.
 
-use serde_json::json;
-
 use super::{ENFORCE_LABEL, Level, Policy, VERSION_LABEL};
+use crate::json::json;
 
 #[test]
 fn a_namespace_pins_a_version_no_newer_than_the_server() {

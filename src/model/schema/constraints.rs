@@ -4,9 +4,8 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose};
-use serde_json::Value;
 
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::model::fault::{Fault, Flaw};
 use crate::model::pattern;
 use crate::model::quantity::Quantity;
@@ -105,7 +104,7 @@ fn out_of_range(node: &Value, number: f64) -> Option<String> {
 }
 
 fn wrong_size(node: &Value, keyword: &str, size: usize, unit: &str) -> Option<String> {
-    let limit = |end: &str| node[format!("{end}{keyword}")].as_u64();
+    let limit = |end: &str| node[&format!("{end}{keyword}")].as_u64();
     match (limit("min"), limit("max")) {
         (Some(min), _) if (size as u64) < min => Some(format!("must have at least {min} {unit}, and has {size}")),
         (_, Some(max)) if size as u64 > max => Some(format!("must have at most {max} {unit}, and has {size}")),

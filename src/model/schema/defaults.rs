@@ -1,9 +1,7 @@
 //! What the server does to a custom resource before it validates it.
 
-use serde_json::Value;
-
 use super::child;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// Drops the nulls that the schema does not allow, then fills in defaults.
 pub fn apply(node: &Value, value: &mut Value) {
@@ -12,10 +10,10 @@ pub fn apply(node: &Value, value: &mut Value) {
             fields.retain(|key, field| !field.is_null() || child(node, key).is_none_or(|of| of["nullable"].is_true()));
             for (key, property) in node["properties"].entries() {
                 if let Some(default) = property.get("default") {
-                    fields.entry(key).or_insert_with(|| default.clone());
+                    fields.insert_if_absent(key, default);
                 }
             }
-            for (key, field) in fields {
+            for (key, field) in fields.iter_mut() {
                 if let Some(property) = child(node, key) {
                     apply(property, field);
                 }

@@ -7,10 +7,8 @@ mod rules;
 mod tests;
 mod walk;
 
-use serde_json::Value;
-
 use super::fault::Fault;
-use crate::json::Json;
+use crate::json::{Json, Value};
 
 /// The schema of one kind at one version.
 #[derive(Clone, Copy)]
@@ -36,16 +34,15 @@ impl<'a> Schema<'a> {
     /// Finds the object's kind in a document of `/openapi/v3`.
     pub fn in_document(document: &'a Value, object: &Value) -> Option<Self> {
         let definitions = &document["components"]["schemas"];
-        let describes_object = |kind: &Value| {
-            kind["group"].text() == object.group()
-                && kind["version"] == object.version()
-                && kind["kind"] == object.kind()
-        };
+        let (group, version, kind) = (object.group(), object.version(), object.kind());
+        let describes_object =
+            |it: &Value| it["group"].text() == group && it["version"] == version && it["kind"] == kind;
         let (name, root) = definitions
             .entries()
+            .filter(|(name, _)| name.ends_with(kind))
             .find(|(_, schema)| schema["x-kubernetes-group-version-kind"].items().iter().any(describes_object))?;
-        let reversed_group: Vec<&str> = object.group().rsplit('.').collect();
-        let is_custom = name == format!("{}.{}.{}", reversed_group.join("."), object.version(), object.kind());
+        let reversed_group: Vec<&str> = group.rsplit('.').collect();
+        let is_custom = name == format!("{}.{version}.{kind}", reversed_group.join("."));
         Some(Self { root, definitions, is_custom, drops_status: true })
     }
 
@@ -67,7 +64,7 @@ impl<'a> Schema<'a> {
         let mut faults = walk::faults(self, &defaulted(object), old.as_ref(), server_side);
         // What the manifest leaves out is kept or removed, depending on who set it. A fault must hold either way.
         if let Some(mut merged) = old.clone().filter(|_| !faults.is_empty()) {
-            json_patch::merge(&mut merged, object);
+            merged.merge(object);
             let when_kept = walk::faults(self, &defaulted(&merged), old.as_ref(), server_side);
             faults.retain(|fault| when_kept.contains(fault));
         }
@@ -78,7 +75,7 @@ impl<'a> Schema<'a> {
     fn resolve(self, node: &'a Value) -> (&'a str, &'a Value) {
         match node["$ref"].as_str().or(node["allOf"][0]["$ref"].as_str()) {
             Some(reference) => {
-                let name = reference.rsplit('/').next().unwrap_or_default();
+                let name = reference.strip_prefix("#/components/schemas/").unwrap_or(reference);
                 (name, &self.definitions[name])
             }
             None => ("", node),

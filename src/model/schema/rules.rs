@@ -1,9 +1,7 @@
 //! The CEL rules of a CRD, `x-kubernetes-validations`.
 
-use serde_json::{Map, Value, json};
-
 use super::child;
-use crate::json::Json;
+use crate::json::{Json, Value, json};
 use crate::model::cel::{self, Program, Scope, Typed};
 use crate::model::fault::{Fault, Flaw};
 
@@ -66,15 +64,15 @@ fn typed(node: &Value, value: &Value, like: Option<&Value>) -> Value {
             items.into_iter().map(|item| typed(&node["items"], item, None)).collect()
         }
         Value::Object(fields) => {
-            let mut converted = Map::new();
+            let mut converted = Vec::new();
             for (key, field) in fields.iter().filter(|(_, field)| !field.is_null()) {
                 let field = typed(child(node, key).unwrap_or(&Value::Null), field, like.and_then(|like| like.get(key)));
-                if node["properties"].get(key).is_some() && escaped(key) != *key {
-                    converted.insert(escaped(key), field.clone());
+                if node["properties"].get(key).is_some() && *key != escaped(key) {
+                    converted.push((escaped(key).into(), field.clone()));
                 }
-                converted.insert(key.clone(), field);
+                converted.push((key.clone(), field));
             }
-            Value::Object(converted)
+            converted.into_iter().collect()
         }
         _ => value.clone(),
     }

@@ -1,6 +1,5 @@
-use serde_json::{Value, json};
-
 use super::Schema;
+use crate::json::{Value, json};
 use crate::model::fault::Flaw;
 
 fn yaml(text: &str) -> Value {

@@ -1,12 +1,10 @@
 //! Walks an object and its schema together.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use serde_json::{Map, Value, json};
-
 use super::{Schema, child, constraints, rules};
-use crate::json::Json;
+use crate::json::{Json, Map, Value, json};
 use crate::model::fault::{Fault, Flaw};
 
 /// Built-in schemas call many fields required that the server defaults or does without. It insists on these.
@@ -55,15 +53,22 @@ impl<'a> Walk<'a> {
         self.faults.push(Fault::new(flaw, &self.path, problem));
     }
 
-    fn at(&mut self, step: &str, visit: impl FnOnce(&mut Self)) {
-        let length = self.path.len();
-        self.path.push_str(if length == 0 { step.trim_start_matches('.') } else { step });
-        visit(self);
-        self.path.truncate(length);
+    fn at_item(&mut self, index: usize, visit: impl FnOnce(&mut Self)) {
+        self.at(&["[", &index.to_string(), "]"], visit);
     }
 
     fn at_key(&mut self, key: &str, visit: impl FnOnce(&mut Self)) {
-        self.at(&if key.contains(['.', '[']) { format!("[{key}]") } else { format!(".{key}") }, visit);
+        match key.bytes().any(|byte| matches!(byte, b'.' | b'[')) {
+            true => self.at(&["[", key, "]"], visit),
+            false => self.at(&[if self.path.is_empty() { "" } else { "." }, key], visit),
+        }
+    }
+
+    fn at(&mut self, step: &[&str], visit: impl FnOnce(&mut Self)) {
+        let length = self.path.len();
+        self.path.extend(step.iter().copied());
+        visit(self);
+        self.path.truncate(length);
     }
 
     fn visit(&mut self, node: &'a Value, value: &Value, old: Option<&Value>, mode: Mode) {
@@ -103,7 +108,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn visit_fields(&mut self, node: &'a Value, fields: &Map<String, Value>, old: Option<&Value>, mode: Mode) {
+    fn visit_fields(&mut self, node: &'a Value, fields: &Map, old: Option<&Value>, mode: Mode) {
         let is_root = self.path.is_empty();
         let is_resource = self.schema.is_custom && (is_root || node["x-kubernetes-embedded-resource"].is_true());
         let takes_any_field = mode == Mode::Branch
@@ -151,11 +156,13 @@ impl<'a> Walk<'a> {
         let old_items = old.map_or(&[][..], Json::items);
         let is_unchanged = old_items == items;
         let must_differ = mode == Mode::Custom && !is_unchanged || mode == Mode::BuiltIn && self.server_side;
+        let old_by_key: HashMap<_, _> =
+            old_items.iter().rev().filter_map(|old| Some((self.list_key(node, old)?, old))).collect();
         let mut seen = HashSet::new();
         for (index, item) in items.iter().enumerate() {
-            let key = self.list_key(node, item);
-            let old = old_items.iter().find(|old| key.is_some() && self.list_key(node, old) == key);
-            self.at(&format!("[{index}]"), |walk| {
+            let key = (must_differ || !old_items.is_empty()).then(|| self.list_key(node, item)).flatten();
+            let old = key.as_ref().and_then(|key| old_by_key.get(key)).copied();
+            self.at_item(index, |walk| {
                 // The items of an atomic list have no history: they pass only if the whole list is unchanged.
                 if key.is_some() || !is_unchanged {
                     walk.visit(&node["items"], item, old, mode);
@@ -171,12 +178,12 @@ impl<'a> Walk<'a> {
     }
 
     /// What identifies an item of a list that is a set or a map.
-    fn list_key(&self, list: &'a Value, item: &Value) -> Option<String> {
+    fn list_key(&self, list: &'a Value, item: &Value) -> Option<Value> {
         let properties = &self.schema.resolve(&list["items"]).1["properties"];
-        let part = |key: &str| item.get(key).unwrap_or(&properties[key]["default"]).to_string();
+        let part = |key: &str| item.get(key).unwrap_or(&properties[key]["default"]).clone();
         match list["x-kubernetes-list-type"].text() {
-            "set" => Some(item.to_string()),
-            "map" => Some(list["x-kubernetes-list-map-keys"].texts().map(part).collect::<Vec<_>>().join(",")),
+            "set" => Some(item.clone()),
+            "map" => Some(list["x-kubernetes-list-map-keys"].texts().map(part).collect()),
             _ => None,
         }
     }

@@ -130,7 +130,7 @@ impl Rules {
         self.refuse_if(
             bytes > MAX_DATA_BYTES,
             &object.get("data"),
-            &format!("may not be more than {MAX_DATA_BYTES} bytes"),
+            format_args!("may not be more than {MAX_DATA_BYTES} bytes"),
         );
         let needed: &[&str] = match object.value["type"].text() {
             "kubernetes.io/tls" => &["tls.crt", "tls.key"],
@@ -143,14 +143,14 @@ impl Rules {
             self.refuse_if(
                 is_missing,
                 &object.get("data"),
-                &format!("must have the key {key}, for a Secret of this type"),
+                format_args!("must have the key {key}, for a Secret of this type"),
             );
         }
     }
 
     fn crd(&mut self, name: &Part<'_>, spec: &Part<'_>) {
         let wanted = format!("{}.{}", spec.value["names"]["plural"].text(), spec.value["group"].text());
-        self.refuse_if(*name.value != wanted, name, &format!("must be {wanted}, the plural and the group"));
+        self.refuse_if(*name.value != wanted, name, format_args!("must be {wanted}, the plural and the group"));
         let versions = spec.get("versions");
         let stored = versions.value.items().iter().filter(|version| version["storage"].is_true()).count();
         self.refuse_if(stored != 1, &versions, "must have exactly one version marked as storage version");

@@ -8,11 +8,10 @@ mod pod;
 mod tests;
 
 use std::collections::HashSet;
-
-use serde_json::Value;
+use std::fmt::Display;
 
 use super::fault::{Fault, Part};
-use crate::json::Json;
+use crate::json::{Json, Value};
 use names::Syntax;
 
 /// All annotations of an object together, keys included.
@@ -35,9 +34,9 @@ pub fn annotation_bytes(metadata: &Value) -> usize {
 struct Rules(Vec<Fault>);
 
 impl Rules {
-    fn refuse_if(&mut self, is_broken: bool, part: &Part<'_>, problem: &str) {
+    fn refuse_if(&mut self, is_broken: bool, part: &Part<'_>, problem: impl Display) {
         if is_broken {
-            self.0.push(Fault::invalid(&part.field, problem));
+            self.0.push(Fault::invalid(part.field(), problem.to_string()));
         }
     }
 
@@ -54,13 +53,15 @@ impl Rules {
     }
 
     fn key(&mut self, key: &str, part: &Part<'_>, syntax: Syntax) {
-        self.0.extend(syntax.problem(key).map(|problem| Fault::invalid(&part.field, format!("{key:?} {problem}"))));
+        self.0.extend(syntax.problem(key).map(|problem| Fault::invalid(part.field(), format!("{key:?} {problem}"))));
     }
 
     fn range(&mut self, part: &Part<'_>, min: i64, max: i64) {
-        let problem =
-            if max == i64::MAX { format!("must be at least {min}") } else { format!("must be from {min} to {max}") };
-        self.refuse_if(part.value.as_i64().is_some_and(|number| !(min..=max).contains(&number)), part, &problem);
+        let is_outside = part.value.as_i64().is_some_and(|number| !(min..=max).contains(&number));
+        match max {
+            i64::MAX => self.refuse_if(is_outside, part, format_args!("must be at least {min}")),
+            _ => self.refuse_if(is_outside, part, format_args!("must be from {min} to {max}")),
+        }
     }
 
     fn unique_names(&mut self, items: &[Part<'_>], syntax: Syntax) {
@@ -68,7 +69,7 @@ impl Rules {
         for name in items.iter().map(|item| item.get("name")) {
             self.syntax(&name, syntax);
             let is_repeated = name.value.non_empty().is_some_and(|text| !seen.insert(text));
-            self.refuse_if(is_repeated, &name, &format!("{} is a duplicate", name.value));
+            self.refuse_if(is_repeated, &name, format_args!("{} is a duplicate", name.value));
         }
     }
 
@@ -86,6 +87,6 @@ impl Rules {
             self.key(&key.to_lowercase(), &annotation, Syntax::QualifiedName);
         }
         let is_too_long = annotation_bytes(metadata.value) > MAX_ANNOTATION_BYTES;
-        self.refuse_if(is_too_long, &annotations, &format!("may not be more than {MAX_ANNOTATION_BYTES} bytes"));
+        self.refuse_if(is_too_long, &annotations, format_args!("may not be more than {MAX_ANNOTATION_BYTES} bytes"));
     }
 }

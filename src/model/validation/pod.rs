@@ -53,9 +53,9 @@ impl Rules {
         for (index, mount) in mounts.iter().enumerate() {
             let (name, path) = (mount.get("name"), mount.get("mountPath"));
             let is_unknown = name.value.non_empty().is_some_and(|name| !volume_names.contains(&name));
-            self.refuse_if(is_unknown, &name, &format!("{} is not a volume of the pod", name.value));
+            self.refuse_if(is_unknown, &name, format_args!("{} is not a volume of the pod", name.value));
             let is_repeated = mounts[..index].iter().any(|earlier| earlier.value["mountPath"] == *path.value);
-            self.refuse_if(is_repeated, &path, &format!("{} must be unique", path.value));
+            self.refuse_if(is_repeated, &path, format_args!("{} must be unique", path.value));
             self.refuse_if(
                 mount.value["subPath"].text().starts_with('/'),
                 &mount.get("subPath"),
@@ -69,7 +69,7 @@ impl Rules {
             let Some(amount) = Quantity::of(request.value) else { continue };
             let limit = Quantity::of(&resources.value["limits"][name]);
             if is_extended_resource(name) {
-                self.refuse_if(limit != Some(amount), &request, &format!("must equal the limit of {name}"));
+                self.refuse_if(limit != Some(amount), &request, format_args!("must equal the limit of {name}"));
             } else {
                 let problem = format!("must be less than or equal to the {name} limit");
                 self.refuse_if(limit.is_some_and(|limit| amount > limit), &request, &problem);

@@ -1,8 +1,6 @@
 //! `tests/cli/validity.rs` holds every rule against a real API server, with the same objects.
 
-use serde_json::Value;
-
-use crate::json::Json;
+use crate::json::{Json, Value};
 use crate::testing::documents;
 
 #[test]

@@ -6,16 +6,15 @@ mod claims;
 mod placement;
 mod upgrades;
 
-use serde_json::{Value, json};
-
 use crate::checks::CheckId;
+use crate::json::{Value, json};
 use crate::testing::{Outcome, Scenario, documents};
 
 const CHECKS: &[CheckId] = &[CheckId::Scheduling, CheckId::Accelerator];
 
 /// An object with a YAML mapping merged into it, as a YAML document.
 fn patched(mut object: Value, patch: &str) -> String {
-    json_patch::merge(&mut object, &documents(&format!("{{{patch}}}"))[0]);
+    object.merge(&documents(&format!("{{{patch}}}"))[0]);
     format!("---\n{object}\n")
 }
 

@@ -154,9 +154,9 @@ fn only_the_pods_of_nodes_that_matter_are_listed() {
         let (plan, mut driver) = scenario(&[install], &nodes).plan();
         driver.check(&[plan]);
         let lists = driver
-            .answers
-            .into_keys()
-            .filter_map(|query| if let Query::Pods { node } = query { Some(node) } else { None });
+            .into_answers()
+            .into_iter()
+            .filter_map(|(query, _)| if let Query::Pods { node } = query { Some(node) } else { None });
         lists.collect::<Vec<_>>()
     };
     assert_eq!(listed(app("web", 1, 1, "")), [None]);

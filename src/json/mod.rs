@@ -1,8 +1,20 @@
 //! Reading Kubernetes objects as JSON. Manifests may be invalid and servers may be newer than we are,
 //! so a field that is absent or of the wrong type reads as empty.
 
+mod convert;
+mod encoding;
+mod literal;
+mod map;
+#[cfg(test)]
+mod tests;
+mod value;
+
 use jiff::Timestamp;
-use serde_json::Value;
+
+pub use literal::Embedded;
+pub(crate) use literal::json;
+pub use map::Map;
+pub use value::Value;
 
 pub trait Json {
     fn json(&self) -> &Value;
@@ -92,7 +104,9 @@ impl Json for Value {
 
 /// `apps/v1` gives `("apps", "v1")`, and `v1` gives `("", "v1")`.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
-    api_version.split_once('/').unwrap_or(("", api_version))
+    // A plain scan: on so short a text, setting up `split_once` costs more.
+    let slash = api_version.bytes().position(|byte| byte == b'/');
+    slash.map_or(("", api_version), |at| (&api_version[..at], &api_version[at + 1..]))
 }
 
 pub fn join_api_version(group: &str, version: &str) -> String {
