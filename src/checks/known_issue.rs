@@ -142,6 +142,7 @@ fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Fin
     let state = plan.finished(facts);
     let definitions = state.sent(&Kind::CRD).chain(state.sent(&API_SERVICE));
     let defined: BTreeSet<&str> = definitions.map(|definition| definition.body["spec"]["group"].text()).collect();
+    let used: BTreeSet<&str> = plan.steps.iter().map(|step| step.object.group()).collect();
     // A group with no dot is Kubernetes' own, such as the retired `extensions`.
     let is_unserved = |group: &&str| {
         group.contains('.')
@@ -150,7 +151,7 @@ fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Fin
             && discovery.is_certain_of(group)
             && !defined.contains(group)
             && plan.provider_of_group(group).is_none()
-            && plan.steps.iter().all(|step| step.object.group() != *group)
+            && !used.contains(group)
     };
     let roles = ["ClusterRole", "Role"].map(|kind| Kind::fixed("rbac.authorization.k8s.io", kind));
     let (mut groups, mut places) = (BTreeSet::new(), Vec::new());

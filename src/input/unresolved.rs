@@ -1,5 +1,6 @@
 //! Values that only the installer will know: encrypted ones, and variables. They are unchecked, never invalid.
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use base64::Engine;
@@ -66,10 +67,16 @@ pub fn excuse(install: &Install, findings: &mut Findings) {
     if install.placeholders.is_empty() {
         return;
     }
+    let mut objects = HashMap::new();
+    if !findings.found.is_empty() {
+        objects.extend(install.objects.iter().rev().map(|object| ((object.kind(), object.name()), &**object)));
+    }
     for mut finding in std::mem::take(&mut findings.found) {
         let places = std::mem::take(&mut finding.objects);
-        let (excused, kept): (Vec<_>, Vec<_>) =
-            places.into_iter().partition(|place| is_excused(install, &finding, place));
+        let (excused, kept): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| {
+            let object = objects.get(&(place.kind.as_str(), place.name.as_str()));
+            object.is_some_and(|object| is_excused(install, object, &finding, place))
+        });
         let is_wholly_excused = kept.is_empty() && !excused.is_empty();
         for place in excused {
             let message = "a value is filled in only at install time, so the object was not judged";
@@ -82,10 +89,8 @@ pub fn excuse(install: &Install, findings: &mut Findings) {
     }
 }
 
-fn is_excused(install: &Install, finding: &Finding, place: &Place) -> bool {
+fn is_excused(install: &Install, object: &Object, finding: &Finding, place: &Place) -> bool {
     let has_placeholder = |text: &str| install.placeholders.iter().any(|placeholder| text.contains(placeholder));
-    let is_at_place = |object: &&Arc<Object>| object.kind() == place.kind && object.name() == place.name;
-    let Some(object) = install.objects.iter().find(is_at_place) else { return false };
     let mut lines = Vec::new();
     visit_strings(&object.body, &[], &mut Vec::new(), &mut |route, text| {
         if has_placeholder(text) {

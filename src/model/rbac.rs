@@ -96,17 +96,37 @@ pub fn service_account(namespace: &str, name: &str) -> Identity {
     }
 }
 
-/// Whether a RoleBinding or ClusterRoleBinding applies to this identity.
-pub fn binds(binding: &Value, identity: &Identity) -> bool {
-    binding["subjects"].items().iter().any(|subject| {
+/// Whom a binding names. A service account is a user.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Subject {
+    User(String),
+    Group(String),
+}
+
+impl Subject {
+    pub fn all_of(identity: &Identity) -> impl Iterator<Item = Self> {
+        identity.groups.iter().cloned().map(Self::Group).chain([Self::User(identity.username.clone())])
+    }
+}
+
+pub fn subjects(binding: &Value) -> impl Iterator<Item = Subject> {
+    binding["subjects"].items().iter().filter_map(|subject| {
         let name = subject["name"].text();
         let namespace = subject["namespace"].non_empty().or(binding.namespace()).unwrap_or_default();
         match subject.kind() {
-            "ServiceAccount" => identity.username == format!("{SERVICE_ACCOUNT_PREFIX}{namespace}:{name}"),
-            "User" => identity.username == name,
-            "Group" => identity.groups.iter().any(|group| group == name),
-            _ => false,
+            "ServiceAccount" => Some(Subject::User(format!("{SERVICE_ACCOUNT_PREFIX}{namespace}:{name}"))),
+            "User" => Some(Subject::User(name.to_owned())),
+            "Group" => Some(Subject::Group(name.to_owned())),
+            _ => None,
         }
+    })
+}
+
+/// Whether a RoleBinding or ClusterRoleBinding applies to this identity.
+pub fn binds(binding: &Value, identity: &Identity) -> bool {
+    subjects(binding).any(|subject| match subject {
+        Subject::User(name) => name == identity.username,
+        Subject::Group(name) => identity.groups.contains(&name),
     })
 }
 

@@ -1,5 +1,7 @@
 //! Kinds that the install itself brings, but not in time.
 
+use std::collections::HashMap;
+
 use crate::checks::CheckId;
 use crate::facts::{Discovery, Facts, Resource};
 use crate::finding::{Finding, Place, Severity};
@@ -90,18 +92,26 @@ pub fn of_dropped_version(plan: &Plan, step: &Step, facts: &Facts) -> Option<Fin
 }
 
 /// For a kind with no CRD in sight. `None` unless some install is known to bring it; then what is wrong, if anything.
-pub fn of_provided(plan: &Plan, step: &Step, facts: &Facts) -> Option<Option<Finding>> {
+/// `judged` keeps the answer for each kind, which takes a pass over the whole install.
+pub fn of_provided(
+    plan: &Plan,
+    step: &Step,
+    facts: &Facts,
+    judged: &mut HashMap<Kind, bool>,
+) -> Option<Option<Finding>> {
     let object = &*step.object;
     let group = object.group();
     let provision = plan.provider_of_group(group);
     if provision.is_some_and(|provision| provision.step.is_none()) {
         return Some(None);
     }
-    if may_lack_crds_folder(plan)
-        && (provision.is_some()
-            || shipper_of_group(plan, facts, group).is_some()
-            || is_the_product_itself(plan, object))
-    {
+    let may_come_from_crds_folder = || {
+        may_lack_crds_folder(plan)
+            && (provision.is_some()
+                || shipper_of_group(plan, facts, group).is_some()
+                || is_the_product_itself(plan, object))
+    };
+    if *judged.entry(Kind::of(object)).or_insert_with(may_come_from_crds_folder) {
         let message =
             format!("{group} is not served, and this rendered chart holds nothing from crds/, which may bring it");
         let fix = "Render with `helm template --include-crds`, or check the chart itself.";

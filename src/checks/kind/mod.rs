@@ -5,6 +5,8 @@ mod lateness;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
 use self::absence::{Absence, Wanted};
 use super::{Check, CheckId};
 use crate::facts::{Discovery, Facts, Reason, Resource};
@@ -47,7 +49,7 @@ fn analyse(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         return;
     }
     let eventual = with_crds_of(plan, facts, discovery);
-    let mut wanted = Vec::new();
+    let (mut wanted, mut judged) = (Vec::new(), HashMap::new());
     for step in unserved {
         let object = &*step.object;
         let absence = Absence::of(object.api_version(), object.kind(), Some(&eventual), minor);
@@ -60,7 +62,7 @@ fn analyse(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         };
         if discovery.unavailable.contains(object.api_version()) {
             report_dead_api(step, facts, findings);
-        } else if is_open && let Some(outcome) = lateness::of_provided(plan, step, facts) {
+        } else if is_open && let Some(outcome) = lateness::of_provided(plan, step, facts, &mut judged) {
             findings.found.extend(outcome);
         } else if let Some(doubt) = doubt(plan, step, discovery, &absence) {
             findings.skip(doubt.at(Place::of(object)));

@@ -1,5 +1,6 @@
 //! Whether an object that a step needs will be there, and what is at stake if it is not.
 
+mod ability;
 mod editions;
 #[cfg(test)]
 pub mod fixtures;
@@ -15,9 +16,7 @@ use crate::facts::{Facts, Known, Reason, Source, Unknown};
 use crate::finding::{Finding, Place, Severity};
 use crate::install::Installer;
 use crate::json::{Json, Value};
-
-use crate::model::rbac::{self, Permission};
-use crate::model::{change, pod_references, rollout};
+use crate::model::{change, rollout};
 use crate::object::Kind;
 use crate::plan::workloads::Controller;
 use crate::plan::{Phase, Plan, State, Step, Workload};
@@ -54,6 +53,7 @@ pub struct Needs<'a> {
     pub facts: &'a Facts<'a>,
     /// The live objects that the upgrade deletes.
     pub dropped: Vec<&'a Value>,
+    abilities: ability::Abilities,
 }
 
 impl Needed<'_> {
@@ -72,12 +72,11 @@ pub fn namespace_cause(name: &str) -> String {
 
 impl<'a> Needs<'a> {
     pub fn new(plan: &'a Plan, facts: &'a Facts<'a>) -> Self {
-        Self { plan, facts, dropped: plan.dropped(facts) }
+        Self { plan, facts, dropped: plan.dropped(facts), abilities: Default::default() }
     }
 
-    /// The workloads whose pods the manifests describe, and that start any.
     pub fn workloads(&self) -> impl Iterator<Item = &'a Workload> + Clone + use<'a> {
-        self.plan.workloads.iter().filter(|workload| workload.implied.is_none() && starts_pods(workload))
+        self.plan.workloads.iter().filter(|workload| is_described_and_starts(workload))
     }
 
     pub fn refusal(&self, step: &Step) -> Option<Refusal> {
@@ -253,40 +252,11 @@ impl<'a> Needs<'a> {
         let landing = workload.landing(self.plan, self.facts);
         Ok(self.facts.nodes()?.iter().filter(|node| landing.allows(node)).collect())
     }
+}
 
-    /// A workload of this install that has started by the time of `user`, and whose account has this permission.
-    pub fn workload_that_may(
-        &self,
-        user: &Step,
-        permission: &Permission,
-        namespace: Option<&str>,
-    ) -> Option<&'a Workload> {
-        let state = self.plan.settled(user, self.facts);
-        let mut bindings = state.list_known(&rbac::CLUSTER_ROLE_BINDING, None);
-        if namespace.is_some() {
-            bindings.extend(state.list_known(&rbac::ROLE_BINDING, namespace));
-        }
-        // The cluster grants every account a few harmless roles, which are not worth a request each.
-        bindings.retain(|binding| binding.label("kubernetes.io/bootstrapping").is_none());
-        let grants = |binding: &Value| {
-            let (kind, namespace, name) = rbac::bound_role(binding);
-            // A role that we cannot read may well grant it.
-            state
-                .get(&kind, namespace, name)
-                .map_or(true, |role| role.is_some_and(|role| permission.is_granted_by(role["rules"].items())))
-        };
-        let started = self.workloads().filter(|workload| workload.step < user.awaited_after);
-        let able: Vec<_> = started
-            .filter(|workload| {
-                let account =
-                    rbac::service_account(&workload.namespace, pod_references::service_account(workload.spec()));
-                let bound = bindings.iter().filter(|binding| rbac::binds(binding, &account));
-                // Counting reads every role in one round.
-                bound.filter(|binding| grants(binding)).count() > 0
-            })
-            .collect();
-        able.iter().find(|workload| workload.step != user.index).or(able.first()).copied()
-    }
+/// Whether the manifests describe its pods, and it starts any.
+fn is_described_and_starts(workload: &Workload) -> bool {
+    workload.implied.is_none() && starts_pods(workload)
 }
 
 /// False for a workload that is scaled to zero or suspended.

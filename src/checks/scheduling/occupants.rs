@@ -29,6 +29,9 @@ pub fn relevant_nodes<'a>(hosts: &[Host<'a>], applicants: &[Applicant], demands:
     let names = |hosts: &mut dyn Iterator<Item = &Host<'a>>| hosts.map(|host| host.node.name()).collect::<Vec<_>>();
     let mut relevant = BTreeSet::new();
     for (applicant, demand) in applicants.iter().zip(demands) {
+        if relevant.len() == hosts.len() {
+            break;
+        }
         let own: Vec<&Host> = match &demand.count {
             Count::OnEach(targets) => targets.iter().map(|&at| &hosts[at]).collect(),
             Count::Replicas(_) => hosts.iter().filter(|host| demand.is_meant_for(host)).collect(),

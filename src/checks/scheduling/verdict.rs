@@ -8,6 +8,9 @@ use crate::plan::{Phase, Step};
 /// With more workloads, a failure names them all, because finding the few that cause it takes a search for each.
 const MOST_TO_NARROW: usize = 40;
 
+/// Each unlucky order that is tried places the whole install, so their number must not grow with it.
+const MOST_ORDERS: usize = 200;
+
 pub struct Trouble {
     pub shortfall: Shortfall,
     /// The demands that cause it together.
@@ -30,20 +33,23 @@ struct Judge<'a> {
     board: Board<'a>,
     /// Demands of a trouble already found. Their consequences are not looked for.
     is_reported: Vec<bool>,
+    orders_left: usize,
     troubles: Vec<Trouble>,
 }
 
 pub fn troubles(scene: &Scene) -> Vec<Trouble> {
     let all = 0..scene.demands.len();
     let board = Board::new(scene.cluster, scene.demands);
-    let mut judge = Judge { scene, board, is_reported: vec![false; all.len()], troubles: Vec::new() };
+    let mut judge =
+        Judge { scene, board, is_reported: vec![false; all.len()], orders_left: MOST_ORDERS, troubles: Vec::new() };
     let (finishing, lasting): (Vec<usize>, Vec<usize>) = all.partition(|&at| scene.applicants[at].finishes());
 
-    if !matches!(judge.board.place(&judge.roles_of_lasting(&lasting)), Outcome::Placed) {
+    let all_fit_at_once = judge.board.only_fills_up() && judge.board.packs(&judge.roles(|at| judge.whole(at)));
+    if !all_fit_at_once && !matches!(judge.board.place(&judge.roles_of_lasting(&lasting)), Outcome::Placed) {
         lasting.iter().for_each(|&alone| _ = judge.try_to_place(judge.roles_of_lasting(&[alone])));
         while !judge.try_to_place(judge.roles_of_lasting(&lasting)) {}
     }
-    for &job in &finishing {
+    for &job in finishing.iter().filter(|_| !all_fit_at_once) {
         // A Job's pods can run one after another.
         let pods = scene.demands[job].wanted().min(1);
         judge.try_to_place(judge.roles_around(job, pods));
@@ -139,7 +145,7 @@ impl Judge<'_> {
     }
 
     fn try_to_strand(&mut self, roles: Vec<Role>) {
-        if let Some(shortfall) = self.board.strand(&roles) {
+        if let Some(shortfall) = self.board.strand(&roles, &mut self.orders_left) {
             self.note(Trouble { parties: vec![shortfall.demand], shortfall, certainty: Certainty::SomeOrdersFail });
         }
     }

@@ -1,7 +1,10 @@
 //! Gets and paged lists.
 
+use std::panic::resume_unwind;
+
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use tokio::task::spawn_blocking;
 
 use super::http::{Failure, Http, JSON};
 use super::redact::drop_secret_values;
@@ -11,7 +14,8 @@ use crate::model::placed::PlacedPod;
 use crate::progress;
 
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
-const PAGE_SIZE: usize = 500;
+/// The server spends a quarter more on pages of kubectl's 500. One of these is some 20 MB of pods.
+const PAGE_SIZE: usize = 2000;
 const LOG_LINES: usize = 200;
 const LOG_BYTES: usize = 256 * 1024;
 
@@ -77,7 +81,7 @@ pub async fn log(http: &Http, log: &Log) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&http.get(&path, &parameters, "*/*").await?.body).into_owned())
 }
 
-async fn pages<T: DeserializeOwned, Kept>(
+async fn pages<T: DeserializeOwned + Send + 'static, Kept>(
     http: &Http,
     path: &str,
     selectors: &[(&str, String)],
@@ -85,23 +89,30 @@ async fn pages<T: DeserializeOwned, Kept>(
     keep: impl Fn(T) -> Kept,
 ) -> Result<Vec<Kept>, Failure> {
     let (mut kept, mut next, mut has_restarted) = (Vec::new(), None, false);
+    // Each page is parsed while the server makes the next.
+    let mut parsing = None;
     loop {
         let paging = [("limit", PAGE_SIZE.to_string())].into_iter().chain(next.take().map(|token| ("continue", token)));
         let parameters: Vec<(&str, String)> = selectors.iter().cloned().chain(paging).collect();
-        let page: Page<T> = match http.get(path, &parameters, accept).await {
+        let response = match http.get(path, &parameters, accept).await {
             // The token has expired, so the pages so far belong to a state that is gone.
             Err(Failure::Status { code: 410, .. }) if !has_restarted => {
-                (kept, has_restarted) = (Vec::new(), true);
+                (kept, parsing, has_restarted) = (Vec::new(), None, true);
                 continue;
             }
-            response => response?.parse()?,
+            response => response?,
         };
-        kept.extend(page.items.into_iter().flatten().map(&keep));
-        if page.metadata.next.is_empty() {
+        let token = response.parse::<Page<IgnoredAny>>()?.metadata.next;
+        let earlier = parsing.replace(spawn_blocking(move || response.parse::<Page<T>>()));
+        for page in earlier.into_iter().chain(parsing.take_if(|_| token.is_empty())) {
+            let page = page.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))?;
+            kept.extend(page.items.into_iter().flatten().map(&keep));
+        }
+        if token.is_empty() {
             return Ok(kept);
         }
         progress::show(format_args!("reading {path}: {} so far", kept.len()));
-        next = Some(page.metadata.next);
+        next = Some(token);
     }
 }
 

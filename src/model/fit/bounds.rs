@@ -1,5 +1,6 @@
 //! Counting arguments that settle a question of any size without a search.
 
+use super::board::Board;
 use super::neighbours::Test;
 use super::position::{Move, Position};
 use crate::model::quantity::Quantity;
@@ -54,24 +55,29 @@ impl Position<'_> {
         })
     }
 
-    /// Whether the group has room even if every other new pod came first to each of its nodes, and no old one left.
-    pub fn is_safe(&self, group: usize) -> bool {
-        let groups = &self.board.groups;
-        let rivals = || self.active().filter(|&other| other != group);
-        let rules = || groups[group].rules.clone();
-        let is_independent = rules().all(|rule| {
-            !self.board.rules[rule].depends_on_order() && rivals().all(|it| !groups[it].load.counted_by.contains(&rule))
-        });
-        // With two kinds of domain to keep apart in, one pod's choice can cost more than one place.
-        let mut apart =
-            rules().filter(|rule| groups[group].load.counted_by.contains(rule)).map(|it| &self.board.rules[it]);
-        let has_one_topology = apart.next().is_none_or(|first| apart.all(|rule| rule.domain_of == first.domain_of));
-        let mut taken = vec![Quantity::ZERO; self.board.resources.len()];
-        for other in rivals() {
-            let pods = if self.progress[other].awaited_on.is_some() { 1 } else { self.missing(other) };
-            taken.iter_mut().zip(&groups[other].load.amounts).for_each(|(sum, amount)| *sum += amount.times(pods));
+    /// The groups that could lack room if every other new pod came first to each of their nodes, and no old one left.
+    pub fn at_risk(&self) -> Vec<usize> {
+        let Board { groups, rules, resources, .. } = self.board;
+        let most_on_a_host = |group: usize| {
+            let pods = if self.progress[group].awaited_on.is_some() { 1 } else { self.missing(group) };
+            groups[group].load.amounts.iter().map(move |amount| amount.times(pods))
+        };
+        let (mut by_all, mut groups_counted) = (vec![Quantity::ZERO; resources.len()], vec![0; rules.len()]);
+        for group in self.active() {
+            by_all.iter_mut().zip(most_on_a_host(group)).for_each(|(sum, amount)| *sum += amount);
+            groups[group].load.counted_by.iter().for_each(|&rule| groups_counted[rule] += 1);
         }
-        is_independent && has_one_topology && self.room(group, &taken) >= self.missing(group)
+        let is_safe = |group: usize| {
+            let counts_itself = |rule: &usize| groups[group].load.counted_by.contains(rule);
+            let is_independent = (groups[group].rules.clone())
+                .all(|rule| !rules[rule].depends_on_order() && groups_counted[rule] == u32::from(counts_itself(&rule)));
+            // With two kinds of domain to keep apart in, one pod's choice can cost more than one place.
+            let mut apart = groups[group].rules.clone().filter(counts_itself).map(|rule| &rules[rule]);
+            let has_one_topology = apart.next().is_none_or(|first| apart.all(|rule| rule.domain_of == first.domain_of));
+            let by_rivals: Vec<_> = by_all.iter().zip(most_on_a_host(group)).map(|(&all, own)| all - own).collect();
+            is_independent && has_one_topology && self.room(group, &by_rivals) >= self.missing(group)
+        };
+        self.active().filter(|&group| !is_safe(group)).collect()
     }
 
     /// The most pods of the group that fit, by resources and anti-affinity, when each host has lost `taken`.

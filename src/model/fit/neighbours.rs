@@ -127,7 +127,10 @@ fn repelling_keys<'a>(
     newcomer: &Identity,
     cluster: &Cluster,
 ) -> impl Iterator<Item = &'a str> {
-    let terms = footprint.anti_affinity.iter().map(|source| Term::new(source, &pod.namespace));
+    let reaches_out = |source: &Value| !source["namespaces"].is_null() || !source["namespaceSelector"].is_null();
+    let in_reach =
+        footprint.anti_affinity.iter().filter(move |it| pod.namespace == newcomer.namespace || reaches_out(it));
+    let terms = in_reach.map(|source| Term::new(source, &pod.namespace));
     terms.filter(|term| term.selects(newcomer, cluster)).map(|term| term.key())
 }
 

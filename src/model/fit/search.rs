@@ -33,6 +33,9 @@ enum Strategy {
 impl Board<'_> {
     /// Whether some order places every pod. There is one role for each demand.
     pub fn place(&self, roles: &[Role]) -> Outcome {
+        if self.packs(roles) {
+            return Outcome::Placed;
+        }
         let start = Position::start(self, roles);
         let order = start.hardest_first();
         let packed = start.run(&order, Strategy::Pack);
@@ -51,14 +54,31 @@ impl Board<'_> {
         }
     }
 
-    /// How an unlucky order leaves a pod without a node, if one does.
-    pub fn strand(&self, roles: &[Role]) -> Option<Shortfall> {
+    /// Whether the plainest order places every pod, as it does on a cluster with room to spare.
+    pub fn packs(&self, roles: &[Role]) -> bool {
         let start = Position::start(self, roles);
-        let at_risk: Vec<usize> = start.active().filter(|&group| !start.is_safe(group)).collect();
+        start.run(&Vec::from_iter(start.active()), Strategy::Pack).is_complete()
+    }
+
+    /// Whether pods only ever take room, so that any part of what can be placed can be placed too.
+    pub fn only_fills_up(&self) -> bool {
+        self.groups.iter().all(|group| group.old.is_empty()) && !self.rules.iter().any(|rule| rule.depends_on_order())
+    }
+
+    /// How an unlucky order leaves a pod without a node, if one does. `orders_left` counts down the orders tried.
+    pub fn strand(&self, roles: &[Role], orders_left: &mut usize) -> Option<Shortfall> {
+        *orders_left = orders_left.checked_sub(1)?;
+        let start = Position::start(self, roles);
+        let at_risk = start.at_risk();
         let pods = start.active().map(|group| start.missing(group)).fold(0, usize::saturating_add);
         let can_score = pods.saturating_mul(self.cluster.hosts.len()).saturating_mul(at_risk.len()) <= BUDGET;
         let strategies = [Strategy::Emptiest, Strategy::Rotate];
-        for &last in &at_risk {
+        let mut tightest_first = at_risk.clone();
+        if at_risk.len() > *orders_left {
+            tightest_first.sort_by_cached_key(|&group| start.room(group, &[]) / start.missing(group).max(1));
+        }
+        for last in tightest_first {
+            *orders_left = orders_left.checked_sub(1)?;
             let order: Vec<usize> = start.active().filter(|&group| group != last).chain([last]).collect();
             let mut ends = strategies[usize::from(!can_score)..].iter().map(|&strategy| start.run(&order, strategy));
             if let Some(end) = ends.find(|end| !end.is_complete()) {
