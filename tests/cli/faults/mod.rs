@@ -92,6 +92,10 @@ fn causes(report: &Report) -> BTreeSet<String> {
     report.errors().into_iter().map(cause).collect()
 }
 
+fn gaps(report: &Report) -> &[Value] {
+    report.json["unchecked"].as_array().unwrap()
+}
+
 /// What is wrong with the answer of a run under a fault, if anything.
 fn lie(output: Output, truth: &Report) -> Option<String> {
     if output.code == Some(2) {
@@ -102,7 +106,9 @@ fn lie(output: Output, truth: &Report) -> Option<String> {
     if let Some(error) = report.errors().into_iter().find(is_false) {
         return Some(format!("a false error: {}", error["message"]));
     }
-    let admits_a_gap = report.json["unchecked"] != truth.json["unchecked"];
+    // Only such a gap turns a pass into `incomplete`.
+    let is_new_gap = |gap: &Value| gap["reason"] != "not-requested" && !gaps(truth).contains(gap);
+    let admits_a_gap = gaps(&report).iter().any(is_new_gap);
     (causes(&report) != causes(truth) && !admits_a_gap).then(|| "an error is lost in silence".to_owned())
 }
 
@@ -138,13 +144,43 @@ fn no_fault_at_any_request_makes_a_false_answer() {
     assert!(lies.is_empty(), "{}", lies.join("\n"));
 }
 
+/// A credential plugin that gives so many tokens, each good for one request, and then hangs.
+fn plugin_that_hangs_after(tokens: usize, folder: &Folder) -> Value {
+    let (count, token) = (folder.write("count", ""), r#""token": "t", "expirationTimestamp": "2000-01-01T00:00:00Z""#);
+    let script = format!(
+        r#"echo >>{count}
+        if [ $(wc -l <{count}) -le {tokens} ]; then echo '{{"kind": "ExecCredential", "status": {{{token}}}}}'; exit; fi
+        while kill -0 $PPID 2>/dev/null; do sleep 0.1; done"#
+    );
+    json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": ["-c", script]}})
+}
+
 #[test]
 fn a_credential_plugin_that_hangs_ends_the_run() {
-    let args = ["-c", "while kill -0 $PPID 2>/dev/null; do sleep 0.1; done"];
-    let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": args});
-    let (kubeconfig, server) = (Folder::new(), Server::start(|_, _| Ok(())));
-    let run = check_with(&kubeconfig, &server.url(), json!({"exec": exec})).path("/bin");
+    let (folder, server) = (Folder::new(), Server::start(|_, _| Ok(())));
+    let run = check_with(&folder, &server.url(), plugin_that_hangs_after(0, &folder)).path("/bin").path("/usr/bin");
     run.args(&["--request-timeout", "200ms"]).stdin(INSTALL).exits(2).assert_stderr(&["credential plugin"]);
+}
+
+#[test]
+#[ignore = "needs the lab"]
+fn a_credential_plugin_that_hangs_at_any_renewal_makes_no_false_answer() {
+    let lab = Lab::take();
+    let namespace = lab.namespace();
+    lab.apply(&namespace, IN_THE_CLUSTER);
+    let proxy = Proxy::healthy(&Arc::new(ApiServer::of(&lab).replaying()));
+    let truth = Report::of(check_through(&proxy, INSTALL, &["-n", &namespace]));
+    let trial = |tokens: usize| {
+        let folder = Folder::new();
+        let run = check_with(&folder, &proxy.url(), plugin_that_hangs_after(tokens, &folder));
+        let flags = ["-n", &namespace, "--request-timeout", "1s"];
+        let output = run.path("/bin").path("/usr/bin").args(&flags).stdin(INSTALL).output();
+        let has_reported = output.code != Some(2);
+        (has_reported, lie(output, &truth).map(|lie| format!("after {tokens} tokens: {lie}")))
+    };
+    let (reports, lies): (Vec<_>, Vec<_>) = side_by_side((1..=proxy.requests().len()).collect(), trial).into_iter().unzip();
+    assert_eq!(Vec::from_iter(lies.into_iter().flatten()), [""; 0]);
+    assert!(reports.contains(&true));
 }
 
 #[test]
@@ -175,8 +211,9 @@ fn a_fault_leaves_no_probe_behind() {
         let answers = report.findings("host-path").len() + report.unchecked("host-path").len();
         assert_eq!(answers, 1, "{fault:?} at {method} {path}: {report}");
     };
-    let faults = [Fault::ServerError, Fault::Reset, Fault::Silence];
-    side_by_side(faults.into_iter().flat_map(|fault| STAGES.map(|stage| (fault, stage))).collect(), trial);
+    // The probe reads no list in pages.
+    let faults = FAULTS.into_iter().filter(|fault| *fault != Fault::ExpiredContinue);
+    side_by_side(faults.flat_map(|fault| STAGES.map(|stage| (fault, stage))).collect(), trial);
 
     let left = lab.get(&["namespaces,pods", "-A", "-l", "kube-precheck/probe"]);
     let is_live = |object: &&Value| object["metadata"]["deletionTimestamp"].is_null();
