@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from .cluster import METADATA_ONLY, ApiError, Cluster, Json, LabError, comes_true
 
 # v2 came with Kubernetes 1.30.
-DISCOVERY = ",".join(f"application/json;g=apidiscovery.k8s.io;v={v};as=APIGroupDiscoveryList" for v in ("v2", "v2beta1"))
+DISCOVERY = ",".join(
+    f"application/json;g=apidiscovery.k8s.io;v={v};as=APIGroupDiscoveryList" for v in ("v2", "v2beta1")
+)
 # Admission can refuse the other deletions, and a namespace that is being deleted lets no controller refill it.
 FIRST = (
     "validatingwebhookconfigurations",

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
@@ -61,6 +62,35 @@ fn a_broken_group_does_not_break_discovery() {
     check(&config, "{apiVersion: fine.example/v1, kind: Widget, metadata: {name: w}}").report().assert_no_errors();
     let absent = check(&config, "{apiVersion: absent.example/v1, kind: Widget, metadata: {name: w}}").report();
     absent.assert_error("kind", &["absent.example"]);
+}
+
+#[test]
+fn a_list_is_read_whole_although_its_token_expires_midway() {
+    let has_expired = AtomicBool::new(false);
+    let server = Server::start(move |request, mut stream| {
+        let page = |node: &str, next: &str| {
+            let node = json!({"metadata": {"name": node}, "status": {"capacity": {"nvidia.com/gpu": "1"}}});
+            json!({"metadata": {"continue": next}, "items": [node]})
+        };
+        let nodes = json!({"resource": "nodes", "responseKind": {"kind": "Node"}, "verbs": ["get"]});
+        let core = json!({"versions": [{"version": "v1", "resources": [nodes]}]});
+        let (status, body) = match request.uri.rsplit(['?', '&']).next().unwrap() {
+            "/version" => (200, json!({"gitVersion": "v1.34.0"})),
+            "/api" => (200, json!({"kind": "APIGroupDiscoveryList", "items": [core]})),
+            "/apis" => (200, json!({"kind": "APIGroupDiscoveryList"})),
+            _ if !request.uri.starts_with("/api/v1/nodes") => (403, Value::Null),
+            "continue=2" => (200, page("b", "3")),
+            "continue=3" if !has_expired.swap(true, Ordering::SeqCst) => (410, Value::Null),
+            "continue=3" => (200, page("c", "")),
+            _ => (200, page("a", "2")),
+        };
+        stream.write_all(&http_response(status, "", body.to_string().as_bytes()))
+    });
+    let folder = Folder::new();
+    let config = folder.write("config", kubeconfig(&server.url(), "{}"));
+    let report = precheck(&["nodes", "--read-only", "--kubeconfig", &config]).report();
+    let names: Vec<_> = report.json["nodes"].as_array().unwrap().iter().map(|node| &node["name"]).collect();
+    assert_eq!(names, ["a", "b", "c"]);
 }
 
 #[test]

@@ -14,8 +14,9 @@ use crate::model::placed::PlacedPod;
 use crate::progress;
 
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
-/// The server spends a quarter more on pages of kubectl's 500. One of these is some 20 MB of pods.
-const PAGE_SIZE: usize = 2000;
+const PAGE_SIZE: usize = 500;
+/// Some 20 MB. On pages of 500 the server spends a quarter more.
+const PODS_IN_A_PAGE: usize = 2000;
 const LOG_LINES: usize = 200;
 const LOG_BYTES: usize = 256 * 1024;
 
@@ -52,7 +53,7 @@ pub async fn list(http: &Http, resource: &Resource, list: &List) -> Result<Vec<V
         .collect();
     let accept = if list.metadata_only { METADATA_ONLY } else { JSON };
     let path = resource.path(list.namespace.as_deref(), None);
-    pages(http, &path, &selectors, accept, |mut item: Value| {
+    pages(http, &path, &selectors, accept, PAGE_SIZE, |mut item: Value| {
         (item["apiVersion"], item["kind"]) = (resource.api_version().into(), resource.kind.as_str().into());
         drop_secret_values(&mut item);
         // Both are large, and no check reads them from a list.
@@ -67,7 +68,7 @@ pub async fn list(http: &Http, resource: &Resource, list: &List) -> Result<Vec<V
 pub async fn pods(http: &Http, node: Option<&str>) -> Result<Vec<PlacedPod>, Failure> {
     let on_node = node.map(|node| format!(",{}", selector(&[("spec.nodeName".into(), node.into())])));
     let fields = format!("status.phase!=Succeeded,status.phase!=Failed{}", on_node.unwrap_or_default());
-    pages(http, "/api/v1/pods", &[("fieldSelector", fields)], JSON, std::convert::identity).await
+    pages(http, "/api/v1/pods", &[("fieldSelector", fields)], JSON, PODS_IN_A_PAGE, std::convert::identity).await
 }
 
 pub async fn log(http: &Http, log: &Log) -> Result<String, Failure> {
@@ -86,13 +87,14 @@ async fn pages<T: DeserializeOwned + Send + 'static, Kept>(
     path: &str,
     selectors: &[(&str, String)],
     accept: &str,
+    size: usize,
     keep: impl Fn(T) -> Kept,
 ) -> Result<Vec<Kept>, Failure> {
     let (mut kept, mut next, mut has_restarted) = (Vec::new(), None, false);
     // Each page is parsed while the server makes the next.
     let mut parsing = None;
     loop {
-        let paging = [("limit", PAGE_SIZE.to_string())].into_iter().chain(next.take().map(|token| ("continue", token)));
+        let paging = [("limit", size.to_string())].into_iter().chain(next.take().map(|token| ("continue", token)));
         let parameters: Vec<(&str, String)> = selectors.iter().cloned().chain(paging).collect();
         let response = match http.get(path, &parameters, accept).await {
             // The token has expired, so the pages so far belong to a state that is gone.

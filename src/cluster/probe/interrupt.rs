@@ -23,6 +23,7 @@ impl Shield {
                     _cleaned_up = PROBING.lock() => {}
                     impatient = signals.next() => code = impatient,
                 }
+                crate::progress::hide();
                 std::process::exit(code);
             });
         });

@@ -178,7 +178,8 @@ fn a_credential_plugin_that_hangs_at_any_renewal_makes_no_false_answer() {
         let has_reported = output.code != Some(2);
         (has_reported, lie(output, &truth).map(|lie| format!("after {tokens} tokens: {lie}")))
     };
-    let (reports, lies): (Vec<_>, Vec<_>) = side_by_side((1..=proxy.requests().len()).collect(), trial).into_iter().unzip();
+    let (reports, lies): (Vec<_>, Vec<_>) =
+        side_by_side((1..=proxy.requests().len()).collect(), trial).into_iter().unzip();
     assert_eq!(Vec::from_iter(lies.into_iter().flatten()), [""; 0]);
     assert!(reports.contains(&true));
 }

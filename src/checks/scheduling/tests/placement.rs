@@ -41,6 +41,14 @@ fn an_order_that_strands_a_pod_is_a_warning() {
 }
 
 #[test]
+fn a_stranded_pod_is_found_among_more_workloads_than_orders_are_tried() {
+    let nodes = ["a", "b", "c"].map(|name| node(name, ""));
+    let mut install: Vec<String> = (0..250).map(|number| app(&format!("idle{number}"), 1, 0, "")).collect();
+    install.extend([app("small", 3, 1, ""), app("big", 1, 4, "")]);
+    check(&install, &nodes).assert_warning(&["Deployment big", "depending on"]);
+}
+
+#[test]
 fn finished_and_terminating_pods_hold_no_room() {
     let gone =
         [running("x", "a", 4, "status: {phase: Failed}"), running("y", "a", 4, "metadata: {deletionTimestamp: now}")];
