@@ -96,6 +96,9 @@ impl ApiServer {
     /// In HTTP/1.0, so that the answer is not chunked.
     fn forward(&self, request: &HttpRequest) -> io::Result<Vec<u8>> {
         let HttpRequest { method, uri, headers, body } = request;
+        // kubectl adds the lab's credentials only to a request that has none.
+        let is_passed_on = |line: &&str| !line.to_lowercase().starts_with("authorization:");
+        let headers: String = headers.split_inclusive('\n').filter(is_passed_on).collect();
         let mut server = TcpStream::connect(&self.address)?;
         server.write_all(format!("{method} {uri} HTTP/1.0\r\nHost: 127.0.0.1\r\n{headers}\r\n{body}").as_bytes())?;
         let mut response = Vec::new();
