@@ -53,7 +53,7 @@ pub fn assume_variables(install: &mut Install) {
     let objects = install.objects.par_iter().filter(|object| !Kind::CRD.matches(&***object));
     install.placeholders.par_extend(objects.flat_map_iter(|object| {
         let mut found = Vec::new();
-        visit_strings(&object.body, &SCRIPT_KEYS, &mut Vec::new(), &mut |_, text| {
+        visit_strings(&object.body, &SCRIPT_KEYS, &mut Field::default(), &mut |_, text| {
             if text.contains('$') {
                 found.extend(VARIABLE.find_iter(text).map(|variable| variable.as_str().to_owned()));
             }
@@ -64,13 +64,10 @@ pub fn assume_variables(install: &mut Install) {
 
 /// Turns the findings that rest on a placeholder into open questions.
 pub fn excuse(install: &Install, findings: &mut Findings) {
-    if install.placeholders.is_empty() {
+    if install.placeholders.is_empty() || findings.found.is_empty() {
         return;
     }
-    let mut objects = HashMap::new();
-    if !findings.found.is_empty() {
-        objects.extend(install.objects.iter().rev().map(|object| ((object.kind(), object.name()), &**object)));
-    }
+    let objects: HashMap<_, _> = install.objects.iter().rev().map(|it| ((it.kind(), it.name()), &**it)).collect();
     for mut finding in std::mem::take(&mut findings.found) {
         let places = std::mem::take(&mut finding.objects);
         let (excused, kept): (Vec<_>, Vec<_>) = places.into_iter().partition(|place| {
@@ -92,10 +89,9 @@ pub fn excuse(install: &Install, findings: &mut Findings) {
 fn is_excused(install: &Install, object: &Object, finding: &Finding, place: &Place) -> bool {
     let has_placeholder = |text: &str| install.placeholders.iter().any(|placeholder| text.contains(placeholder));
     let mut lines = Vec::new();
-    visit_strings(&object.body, &[], &mut Vec::new(), &mut |route, text| {
+    visit_strings(&object.body, &[], &mut Field::default(), &mut |field, text| {
         if has_placeholder(text) {
-            let segments = route.iter().map(|hop| hop.map_or_else(Segment::Index, |key| Segment::Key(key.to_owned())));
-            lines.push(object.origin.line_of(&Field(segments.collect())));
+            lines.push(object.origin.line_of(field));
         }
     });
     match finding.check {
@@ -108,23 +104,15 @@ fn is_excused(install: &Install, object: &Object, finding: &Finding, place: &Pla
     }
 }
 
-/// A key, or else an index.
-type Hop<'a> = Result<&'a str, usize>;
-
-fn visit_strings<'a>(
-    value: &'a Value,
-    skipped: &[&str],
-    route: &mut Vec<Hop<'a>>,
-    visit: &mut impl FnMut(&[Hop], &str),
-) {
+fn visit_strings(value: &Value, skipped_keys: &[&str], field: &mut Field, visit: &mut impl FnMut(&Field, &str)) {
     if let Value::String(text) = value {
-        return visit(route, text);
+        return visit(field, text);
     }
-    let items = value.items().iter().enumerate().map(|(index, item)| (Err(index), item));
-    let entries = value.entries().filter(|(key, _)| !skipped.contains(key));
-    for (hop, child) in items.chain(entries.map(|(key, child)| (Ok(key), child))) {
-        route.push(hop);
-        visit_strings(child, skipped, route, visit);
-        route.pop();
+    let items = value.items().iter().enumerate().map(|(index, item)| (Segment::Index(index), item));
+    let entries = value.entries().filter(|(key, _)| !skipped_keys.contains(key));
+    for (segment, child) in items.chain(entries.map(|(key, child)| (Segment::Key(key.into()), child))) {
+        field.0.push(segment);
+        visit_strings(child, skipped_keys, field, visit);
+        field.0.pop();
     }
 }

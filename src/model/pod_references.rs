@@ -69,7 +69,7 @@ impl<'a> Found<'a> {
         ];
         for (list, kind, pointer) in fields {
             let entries = container[list].items().iter().enumerate();
-            for (index, entry) in entries.filter(|(_, entry)| entry.get("valueFrom").is_some() || list == "envFrom") {
+            for (index, entry) in entries.filter(|(_, entry)| entry.pointer(pointer).is_some()) {
                 self.add(kind.clone(), Use::Environment, entry, &at.key(list).index(index), pointer);
             }
         }

@@ -124,10 +124,8 @@ pub fn subjects(binding: &Value) -> impl Iterator<Item = Subject> {
 
 /// Whether a RoleBinding or ClusterRoleBinding applies to this identity.
 pub fn binds(binding: &Value, identity: &Identity) -> bool {
-    subjects(binding).any(|subject| match subject {
-        Subject::User(name) => name == identity.username,
-        Subject::Group(name) => identity.groups.contains(&name),
-    })
+    let own: Vec<Subject> = Subject::all_of(identity).collect();
+    subjects(binding).any(|subject| own.contains(&subject))
 }
 
 /// The kind, namespace and name of the role that a binding grants.

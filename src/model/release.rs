@@ -162,7 +162,7 @@ pub mod tests {
 
     /// A release record as the API server sends it.
     pub fn record(revision: u32, payload: &Value) -> Value {
-        let mut packer = GzEncoder::new(Vec::new(), Compression::new(2));
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
         packer.write_all(payload.to_string().as_bytes()).unwrap();
         let data = BASE64_STANDARD.encode(BASE64_STANDARD.encode(packer.finish().unwrap()));
         let labels = json!({"owner": "helm", "name": "app", "status": payload["info"]["status"], "version": revision.to_string()});

@@ -72,7 +72,7 @@ pub fn products<'a>(plan: &'a Plan, facts: &Facts) -> Vec<Recognized<'a>> {
     let candidates: Vec<Candidate> = planned(plan).filter_map(Candidate::of).collect();
     let recognized = plan.install.rules.entries().filter_map(|entry| {
         let runners = entry.signs.runners(&candidates, &plan.install.namespace, facts);
-        let has_resources = plan.kinds().any(|kind| is_any(&entry.signs.kinds, &kind.group, &kind.name));
+        let has_resources = holds_any(plan, &entry.signs.kinds);
         (has_resources || !runners.is_empty()).then(|| Recognized { product: entry.product(), runners })
     });
     recognized.collect()
@@ -83,9 +83,10 @@ impl<'a> Recognized<'a> {
         if rule.kinds.is_empty() {
             return self.runners.clone();
         }
-        let has_any = plan.kinds().any(|kind| is_any(&rule.kinds, &kind.group, &kind.name));
-        let all = planned(plan).take_while(|_| has_any);
-        let objects = all.filter(|it| is_any(&rule.kinds, it.object.group(), it.object.kind()));
+        if !holds_any(plan, &rule.kinds) {
+            return Vec::new();
+        }
+        let objects = planned(plan).filter(|it| is_any(&rule.kinds, it.object.group(), it.object.kind()));
         let signs = &self.product.recognize;
         let runner = self.runners.iter().min_by_key(|runner| runner.version.is_none());
         let subjects = objects.map(|planned| {
@@ -174,6 +175,10 @@ impl Signs {
             starts.into_iter().find_map(|start| version::parse(&value[start..]))
         })
     }
+}
+
+fn holds_any(plan: &Plan, kinds: &[KindName]) -> bool {
+    plan.kinds().any(|kind| is_any(kinds, &kind.group, &kind.name))
 }
 
 fn is_any(kinds: &[KindName], group: &str, kind: &str) -> bool {

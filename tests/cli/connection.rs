@@ -35,7 +35,7 @@ fn old_server(token: &'static str) -> Server {
     })
 }
 
-fn kubeconfig(server: &str, user: &str) -> String {
+pub fn kubeconfig(server: &str, user: &str) -> String {
     format!(
         "current-context: main\nclusters: [{{name: c, cluster: {{server: '{server}'}}}}]\n\
          users: [{{name: u, user: {user}}}]\ncontexts: [{{name: main, context: {{cluster: c, user: u, namespace: shop}}}}]\n"

@@ -1,16 +1,12 @@
 //! A slow run says what it is doing, on a terminal only.
 
+use crate::connection::kubeconfig;
 use crate::harness::{BINARY, Folder, Run, Server};
 
 /// `nodes` against a server that never answers, so that it ends at its deadline.
 fn slow_run(wrapper: &str) -> String {
     let server = Server::start(|_, mut stream| std::io::copy(&mut stream, &mut std::io::sink()).map(drop));
-    let kubeconfig = format!(
-        "{{current-context: a, contexts: [{{name: a, context: {{cluster: a}}}}], \
-         clusters: [{{name: a, cluster: {{server: '{}'}}}}]}}",
-        server.url()
-    );
-    let folder = Folder::with(&[("config", &kubeconfig)]);
+    let folder = Folder::with(&[("config", &kubeconfig(&server.url(), "{}"))]);
     let line = wrapper.replace("RUN", &format!("{BINARY} nodes --kubeconfig config --request-timeout 3s"));
     Run::new("/bin/sh").args(&["-c", &line]).env("TERM", "xterm").path("/usr/bin").dir(folder.root()).exits(2).stdout
 }

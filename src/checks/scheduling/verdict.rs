@@ -45,14 +45,8 @@ pub fn troubles(scene: &Scene) -> Vec<Trouble> {
     let (finishing, lasting): (Vec<usize>, Vec<usize>) = all.partition(|&at| scene.applicants[at].finishes());
 
     let all_fit_at_once = judge.board.only_fills_up() && judge.board.packs(&judge.roles(|at| judge.whole(at)));
-    if !all_fit_at_once && !matches!(judge.board.place(&judge.roles_of_lasting(&lasting)), Outcome::Placed) {
-        lasting.iter().for_each(|&alone| _ = judge.try_to_place(judge.roles_of_lasting(&[alone])));
-        while !judge.try_to_place(judge.roles_of_lasting(&lasting)) {}
-    }
-    for &job in finishing.iter().filter(|_| !all_fit_at_once) {
-        // A Job's pods can run one after another.
-        let pods = scene.demands[job].wanted().min(1);
-        judge.try_to_place(judge.roles_around(job, pods));
+    if !all_fit_at_once {
+        judge.place_in_parts(&lasting, &finishing);
     }
     judge.try_to_strand(judge.roles_of_main_phase());
     for &job in finishing.iter().filter(|&&job| step_of(scene, job).is_hook()) {
@@ -66,6 +60,18 @@ fn step_of<'a>(scene: &Scene<'a>, demand: usize) -> &'a Step {
 }
 
 impl Judge<'_> {
+    fn place_in_parts(&mut self, lasting: &[usize], finishing: &[usize]) {
+        if !matches!(self.board.place(&self.roles_of_lasting(lasting)), Outcome::Placed) {
+            lasting.iter().for_each(|&alone| _ = self.try_to_place(self.roles_of_lasting(&[alone])));
+            while !self.try_to_place(self.roles_of_lasting(lasting)) {}
+        }
+        for &job in finishing {
+            // A Job's pods can run one after another.
+            let pods = self.scene.demands[job].wanted().min(1);
+            self.try_to_place(self.roles_around(job, pods));
+        }
+    }
+
     fn roles(&self, role: impl Fn(usize) -> Role) -> Vec<Role> {
         (0..self.is_reported.len()).map(|at| if self.is_reported[at] { Role::Ignored } else { role(at) }).collect()
     }

@@ -43,8 +43,8 @@ pub fn check(needs: &Needs, findings: &mut Findings) {
                 let mut steps: Vec<&Step> = concerned.flatten().copied().collect();
                 steps.sort_by_key(|step| step.index);
                 let on_objects = steps.into_iter().map(|step| hook.on_step(step));
-                let on_pods = made.iter().take_while(|_| lists_what_controllers_make);
-                let on_pods = on_pods.map(|(workload, objects)| hook.on_workload(workload, objects));
+                let workloads = if lists_what_controllers_make { &made[..] } else { &[] };
+                let on_pods = workloads.iter().map(|(workload, objects)| hook.on_workload(workload, objects));
                 for fault in on_objects.chain(on_pods) {
                     let fault = findings.known(ID, fault).flatten();
                     findings.found.extend(fault);

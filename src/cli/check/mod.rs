@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     if output.fail_on.is_empty() {
         output.fail_on.clone_from(&config.fail_on);
     }
-    // The process ends next, and freeing a large input object by object takes a tenth of its run.
+    // The process ends next, so freeing a large input object by object would be time lost.
     output.finish(&ManuallyDrop::new(report))
 }
 

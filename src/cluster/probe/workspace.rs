@@ -16,7 +16,7 @@ use crate::cluster::live::http::{Failure, Http, JSON};
 use crate::facts::{Known, Reason, Reply, Request, Unknown, path_segment};
 use crate::json::{Json, Value, json};
 use crate::progress;
-use crate::text::{printable, shell_word};
+use crate::text::shell_word;
 
 const NAMESPACES: &str = "/api/v1/namespaces";
 /// A new namespace takes pods once a controller has made its default service account.
@@ -99,7 +99,7 @@ impl<'a> Workspace<'a> {
             }
         }
         if !self.created().is_empty() {
-            let namespace = printable(&shell_word(&self.namespace));
+            let namespace = shell_word(&self.namespace);
             let what = if self.is_temporary {
                 format!("namespace {namespace}")
             } else {

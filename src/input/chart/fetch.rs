@@ -108,19 +108,22 @@ fn pull(chart: &RemoteChart, flags: &[String]) -> io::Result<Pulled> {
     let path = files.find(|path| path.extension().is_none_or(|extension| extension != "prov"));
     let path = path.ok_or(io::ErrorKind::NotFound)?;
     if let Some(cached) = cached {
-        // A cache that cannot be written costs time only.
-        store(&path, &cached).ok();
+        keep(&cached, |partial| fs::copy(&path, partial).map(drop));
     }
     Ok(Ok(Package { path, _scratch: Some(Arc::new(scratch)) }))
 }
 
-fn store(package: &Path, cached: &Path) -> io::Result<()> {
-    let folder = cached.parent().ok_or(io::ErrorKind::NotFound)?;
-    fs::create_dir_all(folder)?;
-    let partial = tempfile::NamedTempFile::new_in(folder)?;
-    fs::copy(package, &partial)?;
-    partial.persist(cached)?;
-    Ok(())
+/// Another run never sees half a file. A cache that cannot be written costs time only.
+pub fn keep(cached: &Path, write: impl FnOnce(&Path) -> io::Result<()>) {
+    let store = || -> io::Result<()> {
+        let folder = cached.parent().ok_or(io::ErrorKind::NotFound)?;
+        fs::create_dir_all(folder)?;
+        let partial = tempfile::NamedTempFile::new_in(folder)?;
+        write(partial.path())?;
+        partial.persist(cached)?;
+        Ok(())
+    };
+    store().ok();
 }
 
 pub fn cache_folder() -> Option<PathBuf> {

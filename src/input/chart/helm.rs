@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use sha2::{Digest, Sha256};
 
-use super::fetch::{Fetcher, cache_folder};
-use crate::input::{paths, tool};
+use super::fetch::{Fetcher, cache_folder, keep};
+use crate::input::tool;
 use crate::install::Installer;
 
 /// Helm itself is several times larger, and a script that picks one is far smaller.
@@ -45,12 +45,10 @@ pub fn command() -> Command {
 fn version() -> Option<String> {
     let kept_in = version_file();
     let kept = kept_in.as_ref().and_then(|file| fs::read_to_string(file).ok());
-    // Another run may be writing it.
-    kept.filter(|version| version.ends_with('\n')).or_else(|| {
+    kept.or_else(|| {
         let version = tool::run(command().args(["version", "--short"]), "").ok()?.ok()?;
         if let Some(file) = kept_in {
-            // A cache that cannot be written costs time only.
-            fs::create_dir_all(paths::folder_of(&file)).and_then(|()| fs::write(file, &version)).ok();
+            keep(&file, |partial| fs::write(partial, &version));
         }
         Some(version)
     })
