@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::neighbours::{self, Counts, Rule, Test};
+use super::tally::Tally;
 use super::{Cluster, Demand};
 use crate::json::Json;
 use crate::model::placed::{Footprint, Identity, PlacedPod};
@@ -23,7 +24,7 @@ pub struct Board<'a> {
     /// For each host, what the pods that stay leave of each resource.
     pub(super) free: Vec<Quantity>,
     /// For each rule, the pods that stay in each domain.
-    pub(super) counts: Vec<Vec<i64>>,
+    pub(super) tallies: Vec<Tally>,
 }
 
 pub struct Group {
@@ -108,7 +109,7 @@ impl<'a> Board<'a> {
                 rules[rule].domain_of[host].into_iter().for_each(|domain| counts[rule][domain] += 1);
             }
         }
-        Self { cluster, demands, resources, rules, groups, free, counts }
+        Self { cluster, demands, resources, rules, groups, free, tallies: counts.into_iter().map(Tally::new).collect() }
     }
 }
 

@@ -14,8 +14,8 @@ impl Position<'_> {
         for &group in &active {
             (0..self.progress[group].running).for_each(|pod| end.make(Move::Retire { group, pod }));
         }
-        for (rule, tally) in self.board.rules.iter().zip(&mut end.tallies) {
-            tally.is_enforced &= !rule.depends_on_order();
+        for (rule, is_enforced) in self.board.rules.iter().zip(&mut end.is_enforced) {
+            *is_enforced &= !rule.depends_on_order();
         }
         for &group in active.iter().filter(|&&group| self.progress[group].awaited_on.is_some()) {
             for &host in &self.board.groups[group].candidates {
@@ -41,7 +41,8 @@ impl Position<'_> {
         self.board.groups[group].rules.clone().any(|index| {
             let (rule, tally) = (&self.board.rules[index], &self.tallies[index]);
             let Test::Spread { max_skew, min_domains, counts_itself: true } = rule.test else { return false };
-            if !tally.is_enforced || !self.counts_only(index, group) || self.progress[group].awaited_on.is_some() {
+            if !self.is_enforced[index] || !self.counts_only(index, group) || self.progress[group].awaited_on.is_some()
+            {
                 return false;
             }
             let mut fullest = tally.counts.clone();

@@ -10,6 +10,7 @@ mod neighbours;
 mod position;
 mod search;
 mod shortfall;
+mod tally;
 
 use std::collections::{HashMap, HashSet};
 

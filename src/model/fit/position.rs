@@ -1,9 +1,10 @@
 //! A moment during an install: which new pods have a node, which old ones have gone, and what can happen next.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
 use super::board::{Board, Load};
 use super::neighbours::Test;
+use super::tally::Tally;
 use super::{Count, Replacement};
 use crate::model::quantity::Quantity;
 
@@ -34,7 +35,9 @@ pub enum Refusal {
 pub struct Position<'a> {
     pub board: &'a Board<'a>,
     pub progress: Vec<Progress>,
-    pub tallies: Vec<Tally>,
+    /// One for each rule. A question about one workload changes few of them.
+    pub tallies: Vec<Cow<'a, Tally>>,
+    pub is_enforced: Vec<bool>,
     free: Vec<Quantity>,
 }
 
@@ -49,43 +52,11 @@ pub struct Progress {
     pub running: usize,
 }
 
-#[derive(Clone)]
-pub struct Tally {
-    pub is_enforced: bool,
-    pub counts: Vec<i64>,
-    /// How many domains have each count.
-    levels: BTreeMap<i64, usize>,
-}
-
-impl Tally {
-    fn new(counts: &[i64]) -> Self {
-        let mut levels = BTreeMap::new();
-        counts.iter().for_each(|&count| *levels.entry(count).or_default() += 1);
-        Self { is_enforced: true, counts: counts.to_vec(), levels }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.levels.last_key_value().is_none_or(|(most, _)| *most == 0)
-    }
-
-    fn least(&self) -> i64 {
-        self.levels.first_key_value().map_or(0, |(least, _)| *least)
-    }
-
-    fn change(&mut self, domain: usize, by: i64) {
-        let before = self.counts[domain];
-        if let Some(others @ 1..) = self.levels.remove(&before).map(|domains| domains - 1) {
-            self.levels.insert(before, others);
-        }
-        self.counts[domain] += by;
-        *self.levels.entry(before + by).or_default() += 1;
-    }
-}
-
 impl<'a> Position<'a> {
     pub fn start(board: &'a Board<'a>, roles: &[Role]) -> Self {
-        let tallies = board.counts.iter().map(|counts| Tally::new(counts)).collect();
-        let mut position = Self { board, progress: Vec::new(), tallies, free: board.free.clone() };
+        let (tallies, is_enforced) = board.tallies.iter().map(|tally| (Cow::Borrowed(tally), true)).unzip();
+        let progress = Vec::with_capacity(roles.len());
+        let mut position = Self { board, progress, tallies, is_enforced, free: board.free.clone() };
         for ((group, demand), &role) in board.groups.iter().zip(board.demands).zip(roles) {
             let old = if role == Role::Ignored { &[] } else { group.old.as_slice() };
             old.iter().for_each(|pod| position.shift(&pod.load, pod.host, 1));
@@ -111,7 +82,7 @@ impl<'a> Position<'a> {
             if role == Role::Ignored {
                 let loads = group.old.iter().map(|pod| &pod.load).chain([&group.load]);
                 for &rule in loads.flat_map(|load| &load.counted_by) {
-                    position.tallies[rule].is_enforced &= !board.rules[rule].depends_on_order();
+                    position.is_enforced[rule] &= !board.rules[rule].depends_on_order();
                 }
             }
         }
@@ -160,12 +131,12 @@ impl<'a> Position<'a> {
             .or_else(|| group.rules.clone().find(|&it| !self.passes(it, host)).map(Refusal::Rule))
     }
 
-    pub fn passes(&self, rule: usize, host: usize) -> bool {
-        let (rule, tally) = (&self.board.rules[rule], &self.tallies[rule]);
+    pub fn passes(&self, index: usize, host: usize) -> bool {
+        let (rule, tally) = (&self.board.rules[index], &self.tallies[index]);
         let Some(count) = rule.domain_of[host].map(|domain| tally.counts[domain]) else {
             return rule.test == Test::Avoid;
         };
-        !tally.is_enforced
+        !self.is_enforced[index]
             || match rule.test {
                 Test::Avoid => count == 0,
                 Test::Join { may_start } => count > 0 || may_start && tally.is_empty(),
@@ -212,7 +183,7 @@ impl<'a> Position<'a> {
         }
         for &rule in &load.counted_by {
             if let Some(domain) = self.board.rules[rule].domain_of[host] {
-                self.tallies[rule].change(domain, sign);
+                self.tallies[rule].to_mut().change(domain, sign);
             }
         }
     }

@@ -33,10 +33,10 @@ enum Strategy {
 impl Board<'_> {
     /// Whether some order places every pod. There is one role for each demand.
     pub fn place(&self, roles: &[Role]) -> Outcome {
-        if self.packs(roles) {
+        let start = Position::start(self, roles);
+        if start.packs() {
             return Outcome::Placed;
         }
-        let start = Position::start(self, roles);
         let order = start.hardest_first();
         let packed = start.run(&order, Strategy::Pack);
         if packed.is_complete() || start.run(&order, Strategy::Rotate).is_complete() {
@@ -56,8 +56,7 @@ impl Board<'_> {
 
     /// Whether the plainest order places every pod, as it does on a cluster with room to spare.
     pub fn packs(&self, roles: &[Role]) -> bool {
-        let start = Position::start(self, roles);
-        start.run(&Vec::from_iter(start.active()), Strategy::Pack).is_complete()
+        Position::start(self, roles).packs()
     }
 
     /// Whether pods only ever take room, so that any part of what can be placed can be placed too.
@@ -96,6 +95,10 @@ impl Board<'_> {
 }
 
 impl Position<'_> {
+    fn packs(&self) -> bool {
+        self.run(&Vec::from_iter(self.active()), Strategy::Pack).is_complete()
+    }
+
     fn hardest_first(&self) -> Vec<usize> {
         let mut order: Vec<usize> = self.active().collect();
         order.sort_by_cached_key(|&group| (self.progress[group].awaited_on.is_none(), self.room(group, &[])));
@@ -188,8 +191,7 @@ impl<'a> Search<'a> {
         let is_order_free = order.iter().all(|&group| {
             let mut rules = position.board.groups[group].rules.clone();
             position.progress[group].running == 0
-                && rules
-                    .all(|rule| !position.board.rules[rule].depends_on_order() || !position.tallies[rule].is_enforced)
+                && rules.all(|rule| !position.board.rules[rule].depends_on_order() || !position.is_enforced[rule])
         });
         let contents = position.host_classes();
         Self { position, order, goal, is_order_free, contents, seen: HashSet::new(), budget: BUDGET }

@@ -92,10 +92,9 @@ impl Shortfall {
         let awaits_pods = |group: usize| {
             let mut rules = position.board.groups[group].rules.clone();
             rules.any(|rule| {
-                let tally = &position.tallies[rule];
                 position.board.rules[rule].test == Test::Join { may_start: false }
-                    && tally.is_enforced
-                    && tally.is_empty()
+                    && position.is_enforced[rule]
+                    && position.tallies[rule].is_empty()
             })
         };
         // A pod that waits for another stranded one is only a consequence.
