@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use http::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER, WARNING};
 use http::{HeaderMap, Method};
 use kube::client::Body;
+use prost::bytes::Bytes;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
-use super::guard;
+use super::{guard, protobuf};
 use crate::facts::{Reply, Request};
 use crate::json::{Json, Value};
 use crate::progress;
@@ -49,7 +50,7 @@ impl std::fmt::Display for Failure {
 pub struct Response {
     code: u16,
     headers: HeaderMap,
-    pub body: Vec<u8>,
+    pub body: Bytes,
 }
 
 impl Response {
@@ -59,13 +60,17 @@ impl Response {
             .map_err(|_| Failure::Transport("the answer is not the JSON of an API server".into()))
     }
 
+    pub fn is_protobuf(&self) -> bool {
+        self.headers.get(CONTENT_TYPE).is_some_and(|it| it.as_bytes().starts_with(protobuf::MEDIA_TYPE.as_bytes()))
+    }
+
     fn into_failure(self) -> Failure {
-        let status: Value = self.parse().unwrap_or_default();
+        let message = match self.is_protobuf() {
+            true => protobuf::status_message(&self.body).into(),
+            false => self.parse::<Value>().unwrap_or_default()["message"].clone(),
+        };
         let phrase = http::StatusCode::from_u16(self.code).ok().and_then(|code| code.canonical_reason());
-        Failure::Status {
-            code: self.code,
-            message: status["message"].non_empty().or(phrase).unwrap_or_default().into(),
-        }
+        Failure::Status { code: self.code, message: message.non_empty().or(phrase).unwrap_or_default().into() }
     }
 
     /// A refusal is a reply too, if it is about the request and not about the server's own state.
@@ -170,7 +175,7 @@ impl Http {
         Ok(Response {
             code: head.status.as_u16(),
             headers: head.headers,
-            body: body.collect_bytes().await.map_err(broken)?.into(),
+            body: body.collect_bytes().await.map_err(broken)?,
         })
     }
 

@@ -5,6 +5,7 @@ mod discover;
 mod guard;
 pub mod http;
 mod overrides;
+mod protobuf;
 mod read;
 pub mod redact;
 mod transport;

@@ -3,10 +3,11 @@
 use std::panic::resume_unwind;
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use tokio::task::spawn_blocking;
 
-use super::http::{Failure, Http, JSON};
+use super::http::{Failure, Http, JSON, Response};
+use super::protobuf;
 use super::redact::drop_secret_values;
 use crate::facts::{Get, List, Log, Resource, path_segment};
 use crate::json::Value;
@@ -15,7 +16,7 @@ use crate::progress;
 
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 const PAGE_SIZE: usize = 500;
-/// Some 20 MB. On pages of 500 the server spends a quarter more.
+/// On pages of 500 the server spends a quarter more.
 const PODS_IN_A_PAGE: usize = 2000;
 const LOG_LINES: usize = 200;
 const LOG_BYTES: usize = 256 * 1024;
@@ -53,22 +54,42 @@ pub async fn list(http: &Http, resource: &Resource, list: &List) -> Result<Vec<V
         .collect();
     let accept = if list.metadata_only { METADATA_ONLY } else { JSON };
     let path = resource.path(list.namespace.as_deref(), None);
-    pages(http, &path, &selectors, accept, PAGE_SIZE, |mut item: Value| {
-        (item["apiVersion"], item["kind"]) = (resource.api_version().into(), resource.kind.as_str().into());
-        drop_secret_values(&mut item);
-        // Both are large, and no check reads them from a list.
-        for (parent, key) in [("metadata", "managedFields"), ("status", "images")] {
-            item.get_mut(parent).and_then(Value::as_object_mut).map(|parent| parent.remove(key));
+    let pages = pages(http, &path, &selectors, accept, PAGE_SIZE, |response| {
+        let (mut items, next) = json_page::<Value>(response)?;
+        for item in &mut items {
+            (item["apiVersion"], item["kind"]) = (resource.api_version().into(), resource.kind.as_str().into());
+            drop_secret_values(item);
+            // Both are large, and no check reads them from a list.
+            for (parent, key) in [("metadata", "managedFields"), ("status", "images")] {
+                item.get_mut(parent).and_then(Value::as_object_mut).map(|parent| parent.remove(key));
+            }
         }
-        item
-    })
-    .await
+        Ok((items, next))
+    });
+    Ok(pages.await?.into_iter().flatten().collect())
 }
 
 pub async fn pods(http: &Http, node: Option<&str>) -> Result<Vec<PlacedPod>, Failure> {
     let on_node = node.map(|node| format!(",{}", selector(&[("spec.nodeName".into(), node.into())])));
     let fields = format!("status.phase!=Succeeded,status.phase!=Failed{}", on_node.unwrap_or_default());
-    pages(http, "/api/v1/pods", &[("fieldSelector", fields)], JSON, PODS_IN_A_PAGE, std::convert::identity).await
+    // As client-go asks: a proxy in front of the server may speak only JSON.
+    let accept = format!("{},{JSON}", protobuf::MEDIA_TYPE);
+    let unreadable = || Failure::Transport("the answer is not the pod list of an API server".into());
+    let selectors = [("fieldSelector", fields)];
+    // Each page is decoded while the server makes the next.
+    let pages = pages(http, "/api/v1/pods", &selectors, &accept, PODS_IN_A_PAGE, |response| {
+        if response.is_protobuf() {
+            let (pods, next) = protobuf::pod_page(&response.body).ok_or_else(unreadable)?;
+            Ok((spawn_blocking(|| pods.into_iter().map(protobuf::pod).collect()), next))
+        } else {
+            json_page::<PlacedPod>(response).map(|(pods, next)| (spawn_blocking(|| Some(pods)), next))
+        }
+    });
+    let mut pods = Vec::new();
+    for page in pages.await? {
+        pods.extend(page.await.unwrap_or_else(|error| resume_unwind(error.into_panic())).ok_or_else(unreadable)?);
+    }
+    Ok(pods)
 }
 
 pub async fn log(http: &Http, log: &Log) -> Result<String, Failure> {
@@ -82,38 +103,36 @@ pub async fn log(http: &Http, log: &Log) -> Result<String, Failure> {
     Ok(String::from_utf8_lossy(&http.get(&path, &parameters, "*/*").await?.body).into_owned())
 }
 
-async fn pages<T: DeserializeOwned + Send + 'static, Kept>(
+fn json_page<T: DeserializeOwned>(response: &Response) -> Result<(Vec<T>, String), Failure> {
+    response.parse().map(|page: Page<T>| (page.items.unwrap_or_default(), page.metadata.next))
+}
+
+/// What `read` makes of each page. It also gives the token for the next.
+async fn pages<T>(
     http: &Http,
     path: &str,
     selectors: &[(&str, String)],
     accept: &str,
     size: usize,
-    keep: impl Fn(T) -> Kept,
-) -> Result<Vec<Kept>, Failure> {
+    read: impl Fn(&Response) -> Result<(T, String), Failure>,
+) -> Result<Vec<T>, Failure> {
     let (mut kept, mut next, mut has_restarted) = (Vec::new(), None, false);
-    // Each page is parsed while the server makes the next.
-    let mut parsing = None;
     loop {
         let paging = [("limit", size.to_string())].into_iter().chain(next.take().map(|token| ("continue", token)));
         let parameters: Vec<(&str, String)> = selectors.iter().cloned().chain(paging).collect();
-        let response = match http.get(path, &parameters, accept).await {
+        let (page, token) = match http.get(path, &parameters, accept).await {
             // The token has expired, so the pages so far belong to a state that is gone.
             Err(Failure::Status { code: 410, .. }) if !has_restarted => {
-                (kept, parsing, has_restarted) = (Vec::new(), None, true);
+                (kept, has_restarted) = (Vec::new(), true);
                 continue;
             }
-            response => response?,
+            response => read(&response?)?,
         };
-        let token = response.parse::<Page<IgnoredAny>>()?.metadata.next;
-        let earlier = parsing.replace(spawn_blocking(move || response.parse::<Page<T>>()));
-        for page in earlier.into_iter().chain(parsing.take_if(|_| token.is_empty())) {
-            let page = page.await.unwrap_or_else(|error| resume_unwind(error.into_panic()))?;
-            kept.extend(page.items.into_iter().flatten().map(&keep));
-        }
+        kept.push(page);
         if token.is_empty() {
             return Ok(kept);
         }
-        progress::show(format_args!("reading {path}: {} so far", kept.len()));
+        progress::show(format_args!("reading {path}: page {}", kept.len() + 1));
         next = Some(token);
     }
 }

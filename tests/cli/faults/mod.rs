@@ -1,5 +1,6 @@
 //! On a sick cluster a run gives the right answer, says what it could not check, or exits 2. It never hangs.
 
+mod encodings;
 mod proxy;
 
 use std::collections::BTreeSet;
@@ -68,15 +69,18 @@ fn side_by_side<T: Send, R: Send>(trials: Vec<T>, run: impl Fn(T) -> R + Send + 
     pool.install(|| trials.into_par_iter().with_max_len(1).map(run).collect())
 }
 
-fn check_with(kubeconfig: &Folder, server: &str, user: Value) -> Run {
+fn write_kubeconfig(folder: &Folder, server: &str, user: Value) -> String {
     let content = json!({
         "current-context": "sick",
         "clusters": [{"name": "sick", "cluster": {"server": server}}],
         "users": [{"name": "sick", "user": user}],
         "contexts": [{"name": "sick", "context": {"cluster": "sick", "user": "sick"}}],
     });
-    let file = kubeconfig.write("config", content.to_string());
-    precheck(&["check", "-", "-o", "json", "--kubeconfig", &file])
+    folder.write("config", content.to_string())
+}
+
+fn check_with(folder: &Folder, server: &str, user: Value) -> Run {
+    precheck(&["check", "-", "-o", "json", "--kubeconfig", &write_kubeconfig(folder, server, user)])
 }
 
 fn check_through(proxy: &Proxy, manifests: &str, flags: &[&str]) -> Output {

@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::harness::{HttpRequest, Lab, Running, Server, http_response, wait_until};
 
 const JSON: &str = "Content-Type: application/json\r\n";
+pub const PROTOBUF: &str = "application/vnd.kubernetes.protobuf";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -67,6 +68,7 @@ fn split_response(response: &[u8]) -> (&[u8], &[u8]) {
 pub struct ApiServer {
     address: String,
     answers: Option<Mutex<BTreeMap<HttpRequest, Vec<u8>>>>,
+    speaks_protobuf: bool,
     _kubectl: Running,
 }
 
@@ -75,12 +77,16 @@ impl ApiServer {
         let kubectl = lab.kubectl(&["proxy", "--address", "127.0.0.1", "--port", "0"]).spawn();
         wait_until("kubectl proxy listens", || kubectl.stdout().ends_with('\n'));
         let address = kubectl.stdout().split_whitespace().last().unwrap().to_owned();
-        Self { address, answers: None, _kubectl: kubectl }
+        Self { address, answers: None, speaks_protobuf: true, _kubectl: kubectl }
     }
 
     /// Asks each question once, which spares the real server hundreds of equal runs.
     pub fn replaying(self) -> Self {
         Self { answers: Some(Mutex::default()), ..self }
+    }
+
+    pub fn in_json_only(self) -> Self {
+        Self { speaks_protobuf: false, ..self }
     }
 
     fn answer(&self, request: &HttpRequest) -> io::Result<Vec<u8>> {
@@ -99,6 +105,7 @@ impl ApiServer {
         // kubectl adds the lab's credentials only to a request that has none.
         let is_passed_on = |line: &&str| !line.to_lowercase().starts_with("authorization:");
         let headers: String = headers.split_inclusive('\n').filter(is_passed_on).collect();
+        let headers = if self.speaks_protobuf { headers } else { headers.replace(PROTOBUF, "application/json") };
         let mut server = TcpStream::connect(&self.address)?;
         server.write_all(format!("{method} {uri} HTTP/1.0\r\nHost: 127.0.0.1\r\n{headers}\r\n{body}").as_bytes())?;
         let mut response = Vec::new();
