@@ -1,10 +1,11 @@
 //! Nodes, running pods and demands, reduced to the numbers that a search works on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::neighbours::{self, Counts, Rule, Test};
+use super::census::Census;
+use super::neighbours::{self, Rule, Test};
 use super::tally::Tally;
 use super::{Cluster, Demand};
 use crate::json::Json;
@@ -55,31 +56,31 @@ impl<'a> Board<'a> {
     pub fn preempting(cluster: &'a Cluster<'a>, demands: &'a [Demand<'a>], priority: i64) -> Self {
         let requested = demands.iter().flat_map(|demand| demand.footprint.requests.iter().map(|(name, _)| name));
         let resources: Vec<&str> = requested.chain([POD_SLOTS]).collect::<BTreeSet<_>>().into_iter().collect();
-        let repellers = repellers(cluster, demands);
-        let (mut rules, mut counters, mut ranges) = (Vec::new(), Vec::<Counts>::new(), Vec::new());
-        for demand in demands {
-            let start = rules.len();
-            for (rule, counter) in neighbours::rules(demand, cluster, &repellers, demands) {
-                rules.push(rule);
-                counters.push(counter);
-            }
-            ranges.push(start..rules.len());
+        let (census, numbers) = take_census(cluster, demands);
+        let (mut rules, mut ranges) = (Vec::new(), Vec::new());
+        for own in neighbours::rules(demands, cluster, &census) {
+            ranges.push(rules.len()..rules.len() + own.len());
+            rules.extend(own);
         }
-        let load = |identity: &Identity, footprint: &Footprint, requests: &Resources| Load {
+        let mut counted_by = vec![Vec::new(); census.pods.len()];
+        for (index, rule) in rules.iter().enumerate() {
+            rule.counts.iter().for_each(|&pod| counted_by[pod].push(index));
+        }
+        let load = |pod: usize, requests: &Resources| Load {
             amounts: (resources.iter())
                 .map(|&name| if name == POD_SLOTS { Quantity::whole(1) } else { requests.get(name) })
                 .collect(),
-            counted_by: (0..counters.len()).filter(|&rule| counters[rule](identity, footprint)).collect(),
+            counted_by: counted_by[pod].clone(),
         };
 
         let host_of: HashMap<&str, usize> = cluster.hosts.iter().map(|host| host.node.name()).zip(0..).collect();
         let old_pod = |(pod, held): &(&PlacedPod, Resources)| OldPod {
             host: host_of.get(&*pod.node).copied(),
-            load: load(&pod.identity, &pod.footprint, held),
+            load: load(numbers[&shape(pod)], held),
         };
-        let groups = (demands.iter().zip(ranges))
-            .map(|(demand, rules)| Group {
-                load: load(&demand.identity, &demand.footprint, &demand.footprint.requests),
+        let groups = (demands.iter().zip(ranges).enumerate())
+            .map(|(number, (demand, rules))| Group {
+                load: load(number, &demand.footprint.requests),
                 candidates: (0..cluster.hosts.len())
                     .filter(|&at| demand.exclusion(&cluster.hosts[at]).is_none())
                     .collect(),
@@ -94,11 +95,10 @@ impl<'a> Board<'a> {
             .flat_map(|host| resources.iter().map(|name| host.allocatable.get(name) - host.reserved.get(name)))
             .collect();
         let mut counts: Vec<Vec<i64>> = rules.iter().map(|rule| vec![0; rule.domains]).collect();
-        let mut loads = HashMap::new();
+        let loads = Vec::from_iter((0..).zip(&census.pods).map(|(pod, (_, footprint))| load(pod, &footprint.requests)));
         for pod in &cluster.pods {
             let Some(&host) = host_of.get(&*pod.node) else { continue };
-            let load = (loads.entry(shape(pod)))
-                .or_insert_with(|| load(&pod.identity, &pod.footprint, &pod.footprint.requests));
+            let load = &loads[numbers[&shape(pod)]];
             let stays = pod.footprint.priority >= priority;
             for (free, amount) in free[host * resources.len()..].iter_mut().zip(&load.amounts).filter(|_| stays) {
                 *free = *free - *amount;
@@ -114,15 +114,22 @@ impl<'a> Board<'a> {
 }
 
 /// Equal for replicas, which share their memory.
-fn shape(pod: &PlacedPod) -> (*const Identity, *const Footprint) {
+type Shape = (*const Identity, *const Footprint);
+
+fn shape(pod: &PlacedPod) -> Shape {
     (Arc::as_ptr(&pod.identity), Arc::as_ptr(&pod.footprint))
 }
 
-fn repellers<'a>(cluster: &'a Cluster, demands: &'a [Demand]) -> Vec<(&'a Identity, &'a Footprint)> {
+/// The demands, then one running pod of each shape, and each shape's number.
+fn take_census<'a>(cluster: &'a Cluster, demands: &'a [Demand]) -> (Census<'a>, HashMap<Shape, usize>) {
+    let mut pods = Vec::from_iter(demands.iter().map(|demand| (&demand.identity, &demand.footprint)));
     let replaced = demands.iter().flat_map(|demand| &demand.replaces).flat_map(|it| &it.pods).map(|(pod, _)| pod);
-    let mut seen = HashSet::new();
-    let running = (cluster.pods.iter().chain(replaced))
-        .filter(|pod| !pod.footprint.anti_affinity.is_empty() && seen.insert(shape(pod)))
-        .map(|pod| (&*pod.identity, &*pod.footprint));
-    running.chain(demands.iter().map(|demand| (&demand.identity, &demand.footprint))).collect()
+    let mut numbers = HashMap::new();
+    for pod in cluster.pods.iter().chain(replaced) {
+        numbers.entry(shape(pod)).or_insert_with(|| {
+            pods.push((&pod.identity, &pod.footprint));
+            pods.len() - 1
+        });
+    }
+    (Census::new(pods, cluster), numbers)
 }

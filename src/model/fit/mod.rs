@@ -6,11 +6,13 @@
 mod advice;
 mod board;
 mod bounds;
+mod census;
 mod neighbours;
 mod position;
 mod search;
 mod shortfall;
 mod tally;
+mod term;
 
 use std::collections::{HashMap, HashSet};
 
@@ -117,7 +119,7 @@ impl Restriction {
 impl Demand<'_> {
     /// One pod with this `spec`, as the API server stores it.
     pub fn new(namespace: &str, labels: Value, spec: &Value) -> Self {
-        let own = |terms: &Value| terms.items().iter().map(|term| neighbours::with_label_keys(term, &labels)).collect();
+        let own = |terms: &Value| terms.items().iter().map(|it| term::with_label_keys(it, &labels)).collect();
         let mut spread: Vec<Value> = own(&spec["topologySpreadConstraints"]);
         spread.retain(|constraint| constraint["whenUnsatisfiable"] == "DoNotSchedule");
         Self {
