@@ -17,6 +17,8 @@ Done = subprocess.CompletedProcess[str]
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 REAL_NODE = "real-1"
+# In seconds. The API server hangs up on a connection that has been idle for 90.
+LONGEST_IDLE = 60
 METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 
 
@@ -71,6 +73,9 @@ class Cluster:
                 "127.0.0.1", self._port, context=self._tls, timeout=120
             )
         connection: http.client.HTTPSConnection = self._thread.connection
+        if time.monotonic() - getattr(self._thread, "last_used", 0) > LONGEST_IDLE:
+            connection.close()  # The next request opens it again.
+        self._thread.last_used = time.monotonic()
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type, "Accept": accept}
         try:
