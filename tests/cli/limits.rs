@@ -56,8 +56,11 @@ fn an_endless_or_huge_file_is_refused() {
 fn nesting_past_the_limit_is_refused_and_nesting_within_it_is_read() {
     let block: String = (1..2000).map(|depth| format!("{}a:\n", " ".repeat(depth))).collect();
     let json = format!("{{\"apiVersion\": \"v1\", \"a\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000));
-    for deep in [format!("{VALID}a:\n{block}"), format!("{VALID}a: {}", "[".repeat(1 << 20)), json] {
-        check(&Folder::with(&[("a.yaml", &deep)]), "a.yaml").report().assert_error("input", &["limit of 120 levels"]);
+    let flow = format!("{VALID}a: {}", "[".repeat(1 << 20));
+    for (deep, limit) in
+        [(format!("{VALID}a:\n{block}"), "of 120 levels"), (flow, "of 120 levels"), (json, "of 127 levels")]
+    {
+        check(&Folder::with(&[("a.yaml", &deep)]), "a.yaml").report().assert_error("input", &[limit]);
     }
     let deepest = format!("{WIDGET}spec: {}{}", "[".repeat(119), "]".repeat(119));
     check(&Folder::with(&[("a.yaml", &deepest)]), "a.yaml").report().assert_clean();

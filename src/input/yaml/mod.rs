@@ -21,6 +21,8 @@ pub use events::is_read_alike;
 pub use lines::Lines;
 
 const MAX_DEPTH: usize = 120;
+/// serde_json's own.
+const MAX_JSON_DEPTH: usize = 127;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct SyntaxError {
@@ -34,7 +36,11 @@ impl SyntaxError {
     }
 
     fn too_deep(line: usize) -> Self {
-        Self::new(line, format!("nesting goes past the limit of {MAX_DEPTH} levels"))
+        Self::deeper_than(MAX_DEPTH, line)
+    }
+
+    fn deeper_than(limit: usize, line: usize) -> Self {
+        Self::new(line, format!("nesting goes past the limit of {limit} levels"))
     }
 }
 
@@ -133,7 +139,7 @@ fn parse_json(text: &str) -> Result<(Value, usize), SyntaxError> {
     let mut value = serde_json::from_str(text).map_err(|error| {
         let problem = error.to_string();
         match problem.split(" at line ").next().unwrap_or_default() {
-            "recursion limit exceeded" => SyntaxError::too_deep(error.line()),
+            "recursion limit exceeded" => SyntaxError::deeper_than(MAX_JSON_DEPTH, error.line()),
             problem => SyntaxError::new(error.line(), problem),
         }
     })?;

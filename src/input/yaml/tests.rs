@@ -126,3 +126,10 @@ fn lines_follow_keys_and_items() {
     assert_eq!((item.line, item.entry("true").unwrap().line), (4, 5));
     assert_eq!(lines.entry("a").unwrap().line, 6);
 }
+
+#[test]
+fn json_is_read_up_to_the_depth_that_its_refusal_names() {
+    let nested = |levels: usize| format!("{}1{}", "{\"a\": ".repeat(levels), "}".repeat(levels));
+    assert!(values(&nested(127))[0].is_ok());
+    assert!(values(&nested(128)).remove(0).unwrap_err().problem.contains("127 levels"));
+}
