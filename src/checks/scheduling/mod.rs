@@ -7,8 +7,10 @@ mod device_supply;
 mod node_pools;
 mod notes;
 mod occupants;
+mod roster;
 #[cfg(test)]
 pub mod tests;
+mod timetable;
 mod upgrade;
 mod verdict;
 mod wording;
@@ -20,6 +22,7 @@ pub use claims::device_classes;
 pub use occupants::pods_on;
 
 use self::applicant::Applicant;
+use self::roster::Roster;
 use super::{Check, CheckId};
 use crate::facts::Facts;
 use crate::finding::Findings;
@@ -67,11 +70,12 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
             demand.spread.clear();
         }
     }
-    let mut pods = running.unwrap_or_default();
-    upgrade::drop_pruned(plan, facts, &mut pods);
+    let mut roster = Roster::new(running.unwrap_or_default());
+    upgrade::drop_pruned(plan, facts, &mut roster);
     for (applicant, demand) in applicants.iter_mut().zip(&mut demands) {
-        upgrade::take_over(applicant, demand, &mut pods, &hosts);
+        upgrade::take_over(applicant, demand, &mut roster, &hosts);
     }
+    let pods = roster.into_staying();
     claims::add(plan, facts, &mut hosts, &mut applicants, &mut demands, findings);
 
     let mut namespaces = HashMap::new();

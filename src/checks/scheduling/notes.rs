@@ -27,7 +27,8 @@ pub fn unknown_pods(plan: &Plan, findings: &mut Findings) {
 
 /// Doubts about workloads that have room.
 pub fn other_deciders(scene: &Scene, troubles: &[Trouble], findings: &mut Findings) {
-    let untroubled = (0..scene.demands.len()).filter(|at| troubles.iter().all(|trouble| !trouble.parties.contains(at)));
+    let troubled: HashSet<&usize> = troubles.iter().flat_map(|trouble| &trouble.parties).collect();
+    let untroubled = (0..scene.demands.len()).filter(|at| !troubled.contains(at));
     for (workload, demand) in
         untroubled.map(|at| (scene.applicants[at].workload, &scene.demands[at])).filter(|it| it.1.wanted() > 0)
     {

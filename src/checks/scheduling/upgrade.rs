@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::applicant::Applicant;
+use super::roster::Roster;
 use crate::cluster::snapshot::Scrubber;
 use crate::facts::{Facts, List, Source};
 use crate::json::{Json, Value};
@@ -79,18 +80,18 @@ fn comparable_template(workload: &Workload, plan: &Plan, facts: &Facts) -> Value
 }
 
 /// Moves the pods that the workload replaces from `pods` to its demand, and takes those that it keeps off its count.
-pub fn take_over<'a>(
-    applicant: &mut Applicant<'a>,
-    demand: &mut Demand<'a>,
-    pods: &mut Vec<&'a PlacedPod>,
-    hosts: &[Host],
-) {
+pub fn take_over<'a>(applicant: &mut Applicant<'a>, demand: &mut Demand<'a>, pods: &mut Roster<'a>, hosts: &[Host]) {
     let workload = applicant.workload;
-    let is_own = |pod: &PlacedPod| pod.namespace() == workload.namespace && owns(workload, pod);
     if matches!(applicant.history, History::New) {
         return;
     }
-    let own: Vec<&PlacedPod> = pods.iter().copied().filter(|pod| is_own(pod)).collect();
+    let mut numbered = match workload.controller {
+        Controller::Pod => pods.within(&workload.namespace),
+        Controller::Custom | Controller::ReplicaSet => pods.under(&workload.namespace, workload.object.name()),
+        _ => pods.under(&workload.namespace, &workload.name),
+    };
+    numbered.retain(|(_, pod)| owns(workload, pod));
+    let own = Vec::from_iter(numbered.iter().map(|(_, pod)| *pod));
     let gone = match applicant.history {
         History::Live { object, is_unchanged } => {
             let was_wanted = object["spec"]["replicas"].as_u64();
@@ -104,9 +105,8 @@ pub fn take_over<'a>(
         _ => own,
     };
     applicant.replaced.extend(gone.into_iter().map(|pod| (pod.namespace(), &*pod.name)));
-    pods.retain(|pod| {
-        pod.namespace() != workload.namespace || !applicant.replaced.contains(&(pod.namespace(), &*pod.name))
-    });
+    numbered.retain(|(_, pod)| applicant.replaced.contains(&(pod.namespace(), &*pod.name)));
+    numbered.into_iter().for_each(|(number, _)| pods.take_away(number));
 }
 
 /// Returns the pods that go.
@@ -160,18 +160,23 @@ fn keep(demand: &mut Demand, kept: &[&PlacedPod], hosts: &[Host]) {
 }
 
 /// Takes out the pods of workloads that a Helm release had and no longer has.
-pub fn drop_pruned(plan: &Plan, facts: &Facts, pods: &mut Vec<&PlacedPod>) {
+pub fn drop_pruned(plan: &Plan, facts: &Facts, pods: &mut Roster) {
     let Some(release) = plan.install.release.as_deref().filter(|_| plan.is_upgrade) else { return };
     let namespace = plan.install.namespace.as_str();
     for kind in ["Deployment", "StatefulSet", "DaemonSet"].map(|name| Kind::fixed("apps", name)) {
         let managed = List::new(&kind, Some(namespace)).label("app.kubernetes.io/managed-by", "Helm").metadata_only();
+        let sent: HashSet<&str> = plan.steps_of(&kind).map(|step| step.object.name()).collect();
         let pruned = facts.select(managed).unwrap_or_default().iter().filter(|live| {
             live.annotation("meta.helm.sh/release-name") == Some(release)
                 && live.annotation("helm.sh/resource-policy") != Some("keep")
-                && plan.steps_of(&kind).all(|step| step.object.name() != live.name())
+                && !sent.contains(live.name())
         });
         for live in pruned {
-            pods.retain(|pod| pod.namespace() != namespace || !is_controlled_by(pod, &kind.name, live.name()));
+            let own = pods
+                .under(namespace, live.name())
+                .into_iter()
+                .filter(|(_, pod)| is_controlled_by(pod, &kind.name, live.name()));
+            own.for_each(|(number, _)| pods.take_away(number));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! From troubles to findings: how sure each is, what it says, and what to do.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::autoscalers::{self, Growth};
 use super::verdict::{Certainty, Trouble};
@@ -23,9 +23,11 @@ struct Case<'a> {
 
 pub fn report(scene: &Scene, troubles: &[Trouble], findings: &mut Findings) {
     let mut cases: Vec<Case> = Vec::new();
+    let mut by_cause = BTreeMap::new();
     for trouble in troubles {
         let case = weigh(scene, trouble, findings);
-        match cases.iter_mut().find(|earlier| earlier.has_the_cause_of(&case)) {
+        let first = case.shared_cause().map(|cause| *by_cause.entry(cause).or_insert(cases.len()));
+        match first.and_then(|first| cases.get_mut(first)) {
             Some(earlier) => {
                 earlier.parties.extend(case.parties);
                 earlier.nodes.extend(case.nodes);
@@ -84,18 +86,18 @@ fn doubts(scene: &Scene, trouble: &Trouble) -> Vec<String> {
     doubts
 }
 
-impl Case<'_> {
-    fn constraint(&self) -> Option<&Constraint> {
-        self.first.shortfall.nearest.as_ref().map(|miss| &miss.constraint)
-    }
-
-    /// Workloads that each fail alone, on the same constraint.
-    fn has_the_cause_of(&self, other: &Self) -> bool {
-        let outline = |case: &Self| {
-            let Trouble { shortfall, parties, certainty } = case.first;
-            (case.severity, *certainty, parties.len() == 1, shortfall.placed > 0, shortfall.old_pods > 0)
-        };
-        self.first.parties.len() == 1 && outline(self) == outline(other) && self.constraint() == other.constraint()
+impl<'a> Case<'a> {
+    /// Equal for workloads that each fail alone, on the same constraint.
+    fn shared_cause(&self) -> Option<impl Ord + use<'a>> {
+        let Trouble { shortfall, parties, certainty } = self.first;
+        let constraint = shortfall.nearest.as_ref().map(|miss| &miss.constraint);
+        (parties.len() == 1).then_some((
+            self.severity,
+            *certainty,
+            shortfall.placed > 0,
+            shortfall.old_pods > 0,
+            constraint,
+        ))
     }
 
     /// `causes` holds the keys that are taken.

@@ -21,14 +21,16 @@ pub struct Board<'a> {
     pub(super) resources: Vec<&'a str>,
     pub(super) rules: Vec<Rule>,
     /// One for each demand.
-    pub(super) groups: Vec<Group>,
+    pub(super) entries: Vec<Entry>,
     /// For each host, what the pods that stay leave of each resource.
     pub(super) free: Vec<Quantity>,
     /// For each rule, the pods that stay in each domain.
     pub(super) tallies: Vec<Tally>,
+    /// For each rule that depends on order, the demands whose new or old pods it counts.
+    pub(super) swayed_by: Vec<Vec<usize>>,
 }
 
-pub struct Group {
+pub struct Entry {
     pub load: Load,
     /// The hosts that no fixed rule excludes, in ascending order.
     pub candidates: Vec<usize>,
@@ -78,8 +80,8 @@ impl<'a> Board<'a> {
             host: host_of.get(&*pod.node).copied(),
             load: load(numbers[&shape(pod)], held),
         };
-        let groups = (demands.iter().zip(ranges).enumerate())
-            .map(|(number, (demand, rules))| Group {
+        let entries: Vec<Entry> = (demands.iter().zip(ranges).enumerate())
+            .map(|(number, (demand, rules))| Entry {
                 load: load(number, &demand.footprint.requests),
                 candidates: (0..cluster.hosts.len())
                     .filter(|&at| demand.exclusion(&cluster.hosts[at]).is_none())
@@ -109,8 +111,30 @@ impl<'a> Board<'a> {
                 rules[rule].domain_of[host].into_iter().for_each(|domain| counts[rule][domain] += 1);
             }
         }
-        Self { cluster, demands, resources, rules, groups, free, tallies: counts.into_iter().map(Tally::new).collect() }
+        let (tallies, swayed_by) = (counts.into_iter().map(Tally::new).collect(), swayed_by(&rules, &entries));
+        Self { cluster, demands, resources, rules, entries, free, tallies, swayed_by }
     }
+
+    /// Whether it makes a difference to others that the demand waits, instead of being left out.
+    pub fn is_felt_while_waiting(&self, demand: usize) -> bool {
+        let Entry { load, old, .. } = &self.entries[demand];
+        !old.is_empty() || load.counted_by.iter().any(|&rule| self.rules[rule].depends_on_order())
+    }
+}
+
+impl Load {
+    pub fn and_those_of<'a>(&'a self, old: &'a [OldPod]) -> impl Iterator<Item = &'a Self> {
+        std::iter::once(self).chain(old.iter().map(|pod| &pod.load))
+    }
+}
+
+fn swayed_by(rules: &[Rule], entries: &[Entry]) -> Vec<Vec<usize>> {
+    let mut demands = vec![Vec::new(); rules.len()];
+    for (demand, entry) in entries.iter().enumerate() {
+        let counted_by = entry.load.and_those_of(&entry.old).flat_map(|load| &load.counted_by);
+        counted_by.filter(|&&rule| rules[rule].depends_on_order()).for_each(|&rule| demands[rule].push(demand));
+    }
+    demands
 }
 
 /// Equal for replicas, which share their memory.

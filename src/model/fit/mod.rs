@@ -9,6 +9,7 @@ mod bounds;
 mod census;
 mod neighbours;
 mod position;
+mod question;
 mod search;
 mod shortfall;
 mod tally;
@@ -17,7 +18,7 @@ mod term;
 use std::collections::{HashMap, HashSet};
 
 pub use board::Board;
-pub use position::Role;
+pub use question::{Role, Roles};
 pub use search::Outcome;
 pub use shortfall::{Constraint, Shortfall};
 

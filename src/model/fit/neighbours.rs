@@ -59,14 +59,17 @@ impl Rule {
 
 /// For each demand, its rules. The census begins with the demands, in their order.
 pub fn rules<'a>(demands: &'a [Demand], cluster: &Cluster, census: &Census<'a>) -> Vec<Vec<Rule>> {
-    let with_ports = Vec::from_iter((0..census.pods.len()).filter(|&pod| !census.pods[pod].1.host_ports.is_empty()));
+    let mut by_port: HashMap<u64, BTreeSet<usize>> = HashMap::new();
+    for (pod, (_, footprint)) in census.pods.iter().enumerate() {
+        footprint.host_ports.iter().for_each(|held| _ = by_port.entry(held.port).or_default().insert(pod));
+    }
     let by_node = || cluster.hosts.iter().map(|host| Some(host.node.name()));
     let by_label = |key| cluster.hosts.iter().map(move |host| host.node.label(key));
     let of_demand = |(demand, repellers): (&'a Demand, Repellers<'a>)| {
         let own = &demand.identity;
         let mut rules = Vec::new();
         for port in &demand.footprint.host_ports {
-            let mut holders = with_ports.clone();
+            let mut holders = Vec::from_iter(by_port[&port.port].iter().copied());
             holders.retain(|&pod| census.pods[pod].1.host_ports.iter().any(|held| held.collides_with(port)));
             rules.push(Rule::new(Test::Avoid, Constraint::HostPort(port.to_string()), by_node(), holders));
         }

@@ -2,22 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::board::{Board, Load};
+use super::board::Load;
 use super::neighbours::Test;
+use super::question::{Group, Question};
 use super::tally::Tally;
 use super::{Count, Replacement};
 use crate::model::quantity::Quantity;
-
-/// The part that a demand plays in one question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// This many of its pods need a node.
-    Places(usize),
-    /// It has not started: its old pods still run.
-    Waits,
-    /// It is left out in the way that is best for the others, so that a failure without it is one with it too.
-    Ignored,
-}
 
 #[derive(Clone, Copy)]
 pub enum Move {
@@ -33,9 +23,9 @@ pub enum Refusal {
 
 #[derive(Clone)]
 pub struct Position<'a> {
-    pub board: &'a Board<'a>,
+    pub question: &'a Question<'a>,
     pub progress: Vec<Progress>,
-    /// One for each rule. A question about one workload changes few of them.
+    /// One for each rule.
     pub tallies: Vec<Cow<'a, Tally>>,
     pub is_enforced: Vec<bool>,
     free: Vec<Quantity>,
@@ -43,7 +33,6 @@ pub struct Position<'a> {
 
 #[derive(Clone)]
 pub struct Progress {
-    pub is_active: bool,
     pub wanted: usize,
     pub placed: usize,
     /// For a DaemonSet: whether each host still lacks its pod.
@@ -52,45 +41,38 @@ pub struct Progress {
     pub running: usize,
 }
 
+impl Progress {
+    fn before(group: &Group, hosts: usize) -> Self {
+        let awaited_on = match &group.demand.count {
+            Count::Replicas(_) => None,
+            Count::OnEach(own) => Some(own.iter().fold(vec![false; hosts], |mut all, &host| {
+                all[host] = group.wanted > 0;
+                all
+            })),
+        };
+        let running = group.old.len();
+        Self { wanted: group.wanted, placed: 0, awaited_on, is_running: vec![true; running], running }
+    }
+}
+
 impl<'a> Position<'a> {
-    pub fn start(board: &'a Board<'a>, roles: &[Role]) -> Self {
-        let (tallies, is_enforced) = board.tallies.iter().map(|tally| (Cow::Borrowed(tally), true)).unzip();
-        let progress = Vec::with_capacity(roles.len());
-        let mut position = Self { board, progress, tallies, is_enforced, free: board.free.clone() };
-        for ((group, demand), &role) in board.groups.iter().zip(board.demands).zip(roles) {
-            let old = if role == Role::Ignored { &[] } else { group.old.as_slice() };
-            old.iter().for_each(|pod| position.shift(&pod.load, pod.host, 1));
-            let wanted = if let Role::Places(pods) = role { pods } else { 0 };
-            let awaited_on = match &demand.count {
-                Count::Replicas(_) => None,
-                Count::OnEach(hosts) => {
-                    Some(hosts.iter().fold(vec![false; board.cluster.hosts.len()], |mut all, &host| {
-                        all[host] = wanted > 0;
-                        all
-                    }))
-                }
-            };
-            let (is_active, is_running) = (matches!(role, Role::Places(_)), vec![true; old.len()]);
-            position.progress.push(Progress {
-                is_active,
-                wanted,
-                placed: 0,
-                awaited_on,
-                is_running,
-                running: old.len(),
-            });
-            if role == Role::Ignored {
-                let loads = group.old.iter().map(|pod| &pod.load).chain([&group.load]);
-                for &rule in loads.flat_map(|load| &load.counted_by) {
-                    position.is_enforced[rule] &= !board.rules[rule].depends_on_order();
-                }
-            }
+    pub fn start(question: &'a Question<'a>) -> Self {
+        let Question { board, groups, waiting, tallies, is_enforced, .. } = question;
+        let mut position = Self {
+            question,
+            progress: groups.iter().map(|group| Progress::before(group, board.cluster.hosts.len())).collect(),
+            tallies: tallies.iter().copied().map(Cow::Borrowed).collect(),
+            is_enforced: is_enforced.clone(),
+            free: board.free.clone(),
+        };
+        for pod in groups.iter().flat_map(|group| &group.old).chain(waiting) {
+            position.shift(&pod.load, pod.host, 1);
         }
         position
     }
 
     pub fn free(&self, host: usize) -> &[Quantity] {
-        let width = self.board.resources.len();
+        let width = self.question.board.resources.len();
         &self.free[host * width..][..width]
     }
 
@@ -101,19 +83,21 @@ impl<'a> Position<'a> {
     /// Whether the group's controller has made a pod that still needs a node.
     pub fn has_pending(&self, group: usize) -> bool {
         let Progress { wanted, placed, running, ref awaited_on, .. } = self.progress[group];
-        let replacement = self.board.demands[group].replaces.as_ref().filter(|_| awaited_on.is_none());
+        let replacement = self.question.groups[group].demand.replaces.as_ref().filter(|_| awaited_on.is_none());
         placed < wanted && replacement.is_none_or(|it| placed + running < wanted.saturating_add(it.bounds.surge))
     }
 
     pub fn may_retire(&self, group: usize, pod: usize) -> bool {
         let progress = &self.progress[group];
-        let Some(Replacement { bounds, is_ordered, .. }) = &self.board.demands[group].replaces else { return false };
+        let Some(Replacement { bounds, is_ordered, .. }) = &self.question.groups[group].demand.replaces else {
+            return false;
+        };
         let is_next = !is_ordered || pod + progress.running == progress.is_running.len();
         let is_spare = match &progress.awaited_on {
-            Some(awaited) => self.board.groups[group].old[pod].host.is_none_or(|host| !awaited[host]),
+            Some(awaited) => self.question.groups[group].old[pod].host.is_none_or(|host| !awaited[host]),
             None => progress.running + progress.placed > progress.wanted.saturating_sub(bounds.unavailable),
         };
-        progress.is_active && progress.is_running[pod] && is_next && is_spare
+        progress.is_running[pod] && is_next && is_spare
     }
 
     /// For a host among the group's candidates.
@@ -123,7 +107,7 @@ impl<'a> Position<'a> {
     }
 
     pub fn refusal(&self, group: usize, host: usize) -> Option<Refusal> {
-        let group = &self.board.groups[group];
+        let group = &self.question.groups[group];
         let mut amounts = group.load.amounts.iter().zip(self.free(host));
         let short = amounts.position(|(amount, free)| !amount.is_zero() && amount > free);
         short
@@ -132,7 +116,7 @@ impl<'a> Position<'a> {
     }
 
     pub fn passes(&self, index: usize, host: usize) -> bool {
-        let (rule, tally) = (&self.board.rules[index], &self.tallies[index]);
+        let (rule, tally) = (&self.question.rules[index], &self.tallies[index]);
         let Some(count) = rule.domain_of[host].map(|domain| tally.counts[domain]) else {
             return rule.test == Test::Avoid;
         };
@@ -157,7 +141,7 @@ impl<'a> Position<'a> {
 
     fn play(&mut self, step: Move, is_forward: bool) {
         let sign = if is_forward { 1 } else { -1 };
-        let groups = &self.board.groups;
+        let groups = &self.question.groups;
         match step {
             Move::Place { group, host } => {
                 let progress = &mut self.progress[group];
@@ -182,7 +166,7 @@ impl<'a> Position<'a> {
             *free = if sign > 0 { *free - amount } else { *free + amount };
         }
         for &rule in &load.counted_by {
-            if let Some(domain) = self.board.rules[rule].domain_of[host] {
+            if let Some(domain) = self.question.rules[rule].domain_of[host] {
                 self.tallies[rule].to_mut().change(domain, sign);
             }
         }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::board::Board;
-use super::position::{Move, Position, Role};
+use super::position::{Move, Position};
+use super::question::{Question, Roles};
 use super::shortfall::Shortfall;
 
 /// How many times one search may try a pod on a node.
@@ -31,9 +32,10 @@ enum Strategy {
 }
 
 impl Board<'_> {
-    /// Whether some order places every pod. There is one role for each demand.
-    pub fn place(&self, roles: &[Role]) -> Outcome {
-        let start = Position::start(self, roles);
+    /// Whether some order places every pod.
+    pub fn place(&self, roles: &Roles) -> Outcome {
+        let question = Question::new(self, roles);
+        let start = Position::start(&question);
         if start.packs() {
             return Outcome::Placed;
         }
@@ -44,7 +46,7 @@ impl Board<'_> {
         }
         let is_ruled_out = start.at_the_end().is_none_or(|end| {
             end.is_overbooked()
-                || order.iter().any(|&group| start.cannot_spread(group, &end))
+                || start.cannot_spread(&end)
                 || Search::new(end, &order, Goal::Complete).finds() == Some(false)
         });
         match if is_ruled_out { Some(false) } else { Search::new(start, &order, Goal::Complete).finds() } {
@@ -55,21 +57,22 @@ impl Board<'_> {
     }
 
     /// Whether the plainest order places every pod, as it does on a cluster with room to spare.
-    pub fn packs(&self, roles: &[Role]) -> bool {
-        Position::start(self, roles).packs()
+    pub fn packs(&self, roles: &Roles) -> bool {
+        Position::start(&Question::new(self, roles)).packs()
     }
 
     /// Whether pods only ever take room, so that any part of what can be placed can be placed too.
     pub fn only_fills_up(&self) -> bool {
-        self.groups.iter().all(|group| group.old.is_empty()) && !self.rules.iter().any(|rule| rule.depends_on_order())
+        self.entries.iter().all(|entry| entry.old.is_empty()) && !self.rules.iter().any(|rule| rule.depends_on_order())
     }
 
     /// How an unlucky order leaves a pod without a node, if one does. `orders_left` counts down the orders tried.
-    pub fn strand(&self, roles: &[Role], orders_left: &mut usize) -> Option<Shortfall> {
+    pub fn strand(&self, roles: &Roles, orders_left: &mut usize) -> Option<Shortfall> {
         *orders_left = orders_left.checked_sub(1)?;
-        let start = Position::start(self, roles);
+        let question = Question::new(self, roles);
+        let start = Position::start(&question);
         let at_risk = start.at_risk();
-        let pods = start.active().map(|group| start.missing(group)).fold(0, usize::saturating_add);
+        let pods = start.groups().map(|group| start.missing(group)).fold(0, usize::saturating_add);
         let can_score = pods.saturating_mul(self.cluster.hosts.len()).saturating_mul(at_risk.len()) <= BUDGET;
         let strategies = [Strategy::Emptiest, Strategy::Rotate];
         let mut tightest_first = at_risk.clone();
@@ -78,7 +81,7 @@ impl Board<'_> {
         }
         for last in tightest_first {
             *orders_left = orders_left.checked_sub(1)?;
-            let order: Vec<usize> = start.active().filter(|&group| group != last).chain([last]).collect();
+            let order: Vec<usize> = start.groups().filter(|&group| group != last).chain([last]).collect();
             let mut ends = strategies[usize::from(!can_score)..].iter().map(|&strategy| start.run(&order, strategy));
             if let Some(end) = ends.find(|end| !end.is_complete()) {
                 return Some(Shortfall::at(&end));
@@ -87,7 +90,7 @@ impl Board<'_> {
         if at_risk.is_empty() || pods > MOST_PODS_TO_STRAND {
             return None;
         }
-        let mut order: Vec<usize> = start.active().collect();
+        let mut order: Vec<usize> = start.groups().collect();
         order.sort_by_key(|group| at_risk.contains(group));
         let mut search = Search::new(start, &order, Goal::Stuck);
         search.finds()?.then(|| Shortfall::at(&search.position))
@@ -96,11 +99,11 @@ impl Board<'_> {
 
 impl Position<'_> {
     fn packs(&self) -> bool {
-        self.run(&Vec::from_iter(self.active()), Strategy::Pack).is_complete()
+        self.run(&Vec::from_iter(self.groups()), Strategy::Pack).is_complete()
     }
 
     fn hardest_first(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = self.active().collect();
+        let mut order: Vec<usize> = self.groups().collect();
         order.sort_by_cached_key(|&group| (self.progress[group].awaited_on.is_none(), self.room(group, &[])));
         order
     }
@@ -128,7 +131,7 @@ impl Position<'_> {
     }
 
     fn choose(&self, group: usize, strategy: Strategy, cursor: &mut usize) -> Option<usize> {
-        let hosts = self.has_pending(group).then_some(&self.board.groups[group].candidates)?;
+        let hosts = self.has_pending(group).then_some(self.question.groups[group].candidates)?;
         let mut open = (*cursor..hosts.len()).chain(0..*cursor).filter(|&at| self.accepts(group, hosts[at]));
         let chosen = match strategy {
             Strategy::Emptiest => open.max_by_key(|&at| self.emptiness(hosts[at]))?,
@@ -139,21 +142,21 @@ impl Position<'_> {
     }
 
     fn emptiness(&self, host: usize) -> i128 {
-        let allocatable = &self.board.cluster.hosts[host].allocatable;
-        let free = self.board.resources.iter().zip(self.free(host));
+        let allocatable = &self.question.board.cluster.hosts[host].allocatable;
+        let free = self.question.board.resources.iter().zip(self.free(host));
         free.map(|(name, free)| free.milli() * 1000 / allocatable.get(name).milli().max(1)).sum()
     }
 
     /// For each host, a number that is equal for hosts that no rule tells apart.
     fn host_classes(&self) -> Vec<u64> {
-        let Board { groups, rules, cluster, .. } = self.board;
+        let Question { groups, rules, board, .. } = self.question;
         let with_old_pods: HashSet<usize> = groups.iter().flat_map(|it| &it.old).filter_map(|pod| pod.host).collect();
         let is_per_host: Vec<bool> =
             rules.iter().map(|it| it.domain_of.iter().flatten().count() == it.domains).collect();
         let class = |host: usize| {
             let mut hasher = DefaultHasher::new();
             (self.free(host), with_old_pods.get(&host)).hash(&mut hasher);
-            for group in self.active() {
+            for group in self.groups() {
                 let awaited = self.progress[group].awaited_on.as_ref().map(|awaited| awaited[host]);
                 (groups[group].candidates.binary_search(&host).is_ok(), awaited).hash(&mut hasher);
                 for rule in groups[group].rules.clone() {
@@ -164,7 +167,7 @@ impl Position<'_> {
             }
             hasher.finish()
         };
-        (0..cluster.hosts.len()).map(class).collect()
+        (0..board.cluster.hosts.len()).map(class).collect()
     }
 }
 
@@ -189,9 +192,9 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(position: Position<'a>, order: &'a [usize], goal: Goal) -> Self {
         let is_order_free = order.iter().all(|&group| {
-            let mut rules = position.board.groups[group].rules.clone();
+            let mut rules = position.question.groups[group].rules.clone();
             position.progress[group].running == 0
-                && rules.all(|rule| !position.board.rules[rule].depends_on_order() || !position.is_enforced[rule])
+                && rules.all(|rule| !position.question.rules[rule].depends_on_order() || !position.is_enforced[rule])
         });
         let contents = position.host_classes();
         Self { position, order, goal, is_order_free, contents, seen: HashSet::new(), budget: BUDGET }
@@ -242,7 +245,7 @@ impl<'a> Search<'a> {
             self.budget = self.budget.checked_sub(old.len())?;
             moves.extend(old.filter(|&pod| position.may_retire(group, pod)).map(|pod| Move::Retire { group, pod }));
             if position.has_pending(group) {
-                let hosts = &position.board.groups[group].candidates;
+                let hosts = position.question.groups[group].candidates;
                 self.budget = self.budget.checked_sub(hosts.len())?;
                 moves.extend(
                     hosts.iter().filter(|&&it| position.accepts(group, it)).map(|&host| Move::Place { group, host }),

@@ -7,6 +7,7 @@ use super::Exclusion;
 use super::board::POD_SLOTS;
 use super::neighbours::Test;
 use super::position::{Position, Refusal};
+use super::question::Question;
 use crate::json::Json;
 use crate::model::landing::Obstacle;
 use crate::model::taint;
@@ -90,32 +91,32 @@ impl Shortfall {
     /// For a position at which a pod is pending and nothing more can happen.
     pub(super) fn at(position: &Position) -> Self {
         let awaits_pods = |group: usize| {
-            let mut rules = position.board.groups[group].rules.clone();
+            let mut rules = position.question.groups[group].rules.clone();
             rules.any(|rule| {
-                position.board.rules[rule].test == Test::Join { may_start: false }
+                position.question.rules[rule].test == Test::Join { may_start: false }
                     && position.is_enforced[rule]
                     && position.tallies[rule].is_empty()
             })
         };
         // A pod that waits for another stranded one is only a consequence.
-        let stranded = position.active().filter(|&group| position.missing(group) > 0);
-        let demand = stranded.min_by_key(|&group| awaits_pods(group)).unwrap_or_default();
-        let progress = &position.progress[demand];
-        let hosts = 0..position.board.cluster.hosts.len();
+        let stranded = position.groups().filter(|&group| position.missing(group) > 0);
+        let group = stranded.min_by_key(|&group| awaits_pods(group)).unwrap_or_default();
+        let progress = &position.progress[group];
+        let hosts = 0..position.question.board.cluster.hosts.len();
         let tried = hosts.filter(|&host| progress.awaited_on.as_ref().is_none_or(|awaited| awaited[host]));
-        let misses: Vec<Miss> = tried.filter_map(|host| Miss::of(position, demand, host)).collect();
+        let misses: Vec<Miss> = tried.filter_map(|host| Miss::of(position, group, host)).collect();
         let mut removed: BTreeMap<Constraint, Vec<String>> = BTreeMap::new();
         for miss in &misses {
             removed.entry(miss.constraint.clone()).or_default().push(miss.node.clone());
         }
         Self {
-            demand,
+            demand: position.question.groups[group].number,
             placed: progress.placed,
             wanted: progress.wanted,
             old_pods: progress.running,
             removed,
             nearest: misses.into_iter().rev().max_by_key(|miss| (miss.constraint.rank(), miss.nearness)),
-            awaits_pods: awaits_pods(demand),
+            awaits_pods: awaits_pods(group),
         }
     }
 
@@ -154,14 +155,14 @@ impl Constraint {
 
 impl Miss {
     fn of(position: &Position, group: usize, at: usize) -> Option<Self> {
-        let board = position.board;
+        let Question { board, groups, rules, .. } = position.question;
         let host = &board.cluster.hosts[at];
         let plain = |constraint| Self { node: host.node.name().to_owned(), constraint, numbers: None, nearness: 0 };
-        if let Some(exclusion) = board.demands[group].exclusion(host) {
+        if let Some(exclusion) = groups[group].demand.exclusion(host) {
             return Some(plain(exclusion.into()));
         }
         Some(match position.refusal(group, at)? {
-            Refusal::Rule(rule) => plain(match (&board.rules[rule].constraint, board.rules[rule].domain_of[at]) {
+            Refusal::Rule(rule) => plain(match (&rules[rule].constraint, rules[rule].domain_of[at]) {
                 (Constraint::PodAffinity(term) | Constraint::Spread(term), None) => {
                     Constraint::NoTopology(term.clone())
                 }
@@ -169,7 +170,7 @@ impl Miss {
             }),
             Refusal::Resource(resource) => {
                 let name = board.resources[resource];
-                let (needed, free) = (board.groups[group].load.amounts[resource], position.free(at)[resource]);
+                let (needed, free) = (groups[group].load.amounts[resource], position.free(at)[resource]);
                 let [needed_text, free_text, total] =
                     [needed, free.max(Default::default()), host.allocatable.get(name)].map(|it| it.display(name));
                 Self {

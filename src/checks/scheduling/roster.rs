@@ -1,0 +1,76 @@
+//! The running pods that have not been taken away, found by their controller's name.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use crate::model::placed::PlacedPod;
+
+pub struct Roster<'a> {
+    pods: Vec<Option<&'a PlacedPod>>,
+    /// By namespace and name. A first install never builds it.
+    by_controller: OnceCell<BTreeMap<(&'a str, &'a str), Vec<usize>>>,
+}
+
+impl<'a> Roster<'a> {
+    pub fn new(pods: Vec<&'a PlacedPod>) -> Self {
+        Self { pods: pods.into_iter().map(Some).collect(), by_controller: OnceCell::new() }
+    }
+
+    /// Those of a namespace, with their numbers.
+    pub fn within(&self, namespace: &str) -> Vec<(usize, &'a PlacedPod)> {
+        self.present(0..self.pods.len()).filter(|(_, pod)| pod.namespace() == namespace).collect()
+    }
+
+    /// Only those whose controller has this name, or one that goes on after it with a dash.
+    pub fn under(&self, namespace: &str, name: &str) -> Vec<(usize, &'a PlacedPod)> {
+        let index: &BTreeMap<(&str, &str), _> = self.by_controller.get_or_init(|| self.index());
+        // The dot follows the dash in ASCII.
+        let end = format!("{name}.");
+        let mut numbers = Vec::from_iter(index.range((namespace, name)..(namespace, &*end)).flat_map(|(_, it)| it));
+        numbers.sort_unstable();
+        self.present(numbers.into_iter().copied()).collect()
+    }
+
+    pub fn take_away(&mut self, number: usize) {
+        self.pods[number] = None;
+    }
+
+    pub fn into_staying(self) -> Vec<&'a PlacedPod> {
+        self.pods.into_iter().flatten().collect()
+    }
+
+    fn present(&self, numbers: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, &'a PlacedPod)> {
+        numbers.filter_map(|number| Some((number, self.pods[number]?)))
+    }
+
+    fn index(&self) -> BTreeMap<(&'a str, &'a str), Vec<usize>> {
+        let mut index: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (number, pod) in self.present(0..self.pods.len()) {
+            if let Some(controller) = &pod.identity.controller {
+                index.entry((pod.namespace(), &*controller.name)).or_default().push(number);
+            }
+        }
+        index
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_finds_its_own_controllers_and_no_longer_name() {
+        let pod = |(namespace, controller): (&str, &str)| -> PlacedPod {
+            let owners = serde_json::json!([{"kind": "ReplicaSet", "name": controller, "controller": true}]);
+            let metadata = serde_json::json!({"name": "pod", "namespace": namespace, "ownerReferences": owners});
+            serde_json::from_value(serde_json::json!({"metadata": metadata, "spec": {}})).unwrap()
+        };
+        let pods = [("a", "web-5d7"), ("a", "web2"), ("b", "web"), ("a", "web"), ("a", "web.x"), ("a", "we")].map(pod);
+        let mut roster = Roster::new(pods.iter().collect());
+        let found = |roster: &Roster| Vec::from_iter(roster.under("a", "web").into_iter().map(|(number, _)| number));
+        assert_eq!(found(&roster), [0, 3]);
+        roster.take_away(0);
+        assert_eq!(found(&roster), [3]);
+        assert_eq!((roster.within("a").len(), roster.into_staying().len()), (4, 5));
+    }
+}
