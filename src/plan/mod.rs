@@ -37,6 +37,8 @@ pub struct Plan {
     index: Index,
 }
 
+type Sent<'a> = (&'a Object, Option<&'a Step>);
+
 #[derive(Clone, Debug)]
 pub struct Step {
     /// The position in [`Plan::steps`].
@@ -172,6 +174,24 @@ impl Plan {
         name: &str,
     ) -> impl DoubleEndedIterator<Item = &'a Step> {
         self.steps_among(self.index.named(namespace, name)).filter(|step| kind.matches(&*step.object))
+    }
+
+    /// Objects of a kind, each with its step unless an earlier install sends it. With no namespace: in any.
+    pub fn sent_in<'a>(&'a self, kind: &Kind, namespace: Option<&str>) -> impl Iterator<Item = Sent<'a>> + use<'a> {
+        self.index.of_kind(kind, namespace).iter().map(|&position| self.sent_at(position))
+    }
+
+    /// The same for one object.
+    pub fn sent_as<'a>(&'a self, kind: &Kind, namespace: Option<&str>, name: &str) -> impl Iterator<Item = Sent<'a>> {
+        let named = self.index.named(namespace, name).iter().map(|&position| self.sent_at(position));
+        named.filter(|(object, _)| kind.matches(*object))
+    }
+
+    fn sent_at(&self, position: usize) -> Sent<'_> {
+        match position.checked_sub(self.earlier.len()) {
+            None => (&self.earlier[position], None),
+            Some(index) => (&self.steps[index].object, Some(&self.steps[index])),
+        }
     }
 
     fn steps_among<'a>(&'a self, positions: &'a [usize]) -> impl DoubleEndedIterator<Item = &'a Step> {

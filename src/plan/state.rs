@@ -75,10 +75,8 @@ impl<'a> State<'a> {
 
     fn sent_among(&self, positions: &'a [usize]) -> impl Iterator<Item = &'a Object> + use<'a> {
         let Self { plan, steps_taken, .. } = *self;
-        positions.iter().rev().filter_map(move |&position| match position.checked_sub(plan.earlier.len()) {
-            None => Some(&*plan.earlier[position]),
-            Some(index) => (index < steps_taken).then(|| &*plan.steps[index].object),
-        })
+        let all = positions.iter().rev().map(|&position| plan.sent_at(position));
+        all.filter(move |(_, step)| step.is_none_or(|step| step.index < steps_taken)).map(|(object, _)| object)
     }
 
     fn is_implicit_namespace(&self, object: &Object) -> bool {

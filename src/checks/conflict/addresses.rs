@@ -42,16 +42,22 @@ pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) -> bool {
         .chain(earlier)
         .flat_map(|service| addresses(service).into_iter().map(move |(address, _)| (address, service)));
     let mut holders: HashMap<Address, &Value> = held.collect();
-    let in_use: Vec<Address> = holders.keys().copied().collect();
+    let node_ports = known_range(holders.keys());
+    let mut by_holder: HashMap<_, Vec<Address>> = HashMap::new();
+    holders.iter().for_each(|(&address, holder)| by_holder.entry(identity(holder)).or_default().push(address));
     for step in plan.steps_of(&Kind::SERVICE) {
         let service = &step.object.body;
-        holders.retain(|address, holder| identity(holder) != identity(service) || keeps(service, *address));
+        let own = by_holder.entry(identity(service)).or_default();
+        own.extract_if(.., |address| !keeps(service, *address)).for_each(|address| _ = holders.remove(&address));
         for (address, field) in addresses(service) {
-            let holder = *holders.entry(address).or_insert(service);
+            let holder = *holders.entry(address).or_insert_with(|| {
+                own.push(address);
+                service
+            });
             if identity(holder) != identity(service) {
                 findings.add(taken(step, address, &field, holder));
             }
-            findings.found.extend(out_of_range(step, address, &field, &in_use));
+            findings.found.extend(out_of_range(step, address, &field, &node_ports));
         }
     }
     live.is_some()
@@ -107,12 +113,16 @@ fn taken(step: &Step, address: Address, field: &Field, holder: &Value) -> Findin
 }
 
 /// The API does not tell the range, but a port that is in use shows how far it reaches.
-fn out_of_range(step: &Step, address: Address, field: &Field, in_use: &[Address]) -> Option<Finding> {
+fn known_range<'a>(in_use: impl Iterator<Item = &'a Address<'a>>) -> RangeInclusive<u64> {
+    in_use.fold(DEFAULT_NODE_PORTS, |range, address| match *address {
+        Address::NodePort(port) => port.min(*range.start())..=port.max(*range.end()),
+        Address::ClusterIp(_) => range,
+    })
+}
+
+fn out_of_range(step: &Step, address: Address, field: &Field, known: &RangeInclusive<u64>) -> Option<Finding> {
     let Address::NodePort(port) = address else { return None };
-    let used =
-        in_use.iter().filter_map(|address| if let Address::NodePort(port) = address { Some(*port) } else { None });
     let (first, last) = DEFAULT_NODE_PORTS.into_inner();
-    let known = used.clone().fold(first, u64::min)..=used.fold(last, u64::max);
     let message =
         format!("Service {} asks for {address}, outside the default range of {first} to {last}", step.object.name());
     let fix = "Pick a port in that range, unless the API server has a wider --service-node-port-range.";

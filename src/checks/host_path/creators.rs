@@ -1,23 +1,73 @@
 //! Which pods can make a missing host path appear.
 
+use std::collections::HashMap;
+use std::iter::successors;
+
 use crate::json::{Json, Value};
 use crate::model::host_path::{Demand, HostVolume, host_volumes, is_within, normalize, parent};
 use crate::model::pod;
 use crate::plan::{Plan, Workload};
 
 /// A workload of this install, or of an earlier one, that reaches the host.
-pub struct Creator<'a> {
+struct Creator<'a> {
     title: String,
     spec: &'a Value,
     volumes: Vec<HostVolume<'a>>,
 }
 
-pub fn of_plan(plan: &Plan) -> Vec<Creator<'_>> {
-    let own = plan.workloads.iter().map(|workload| (workload.title(), workload.spec()));
-    let earlier = plan.earlier.iter().filter(|object| object.body["spec"]["template"].is_object());
-    let earlier = earlier.map(|it| (format!("{} {}", it.kind(), it.name()), &it.body["spec"]["template"]["spec"]));
-    let all = own.chain(earlier).map(|(title, spec)| Creator { title, spec, volumes: host_volumes(spec) });
-    all.filter(|creator| !creator.volumes.is_empty() || creator.can_enter_the_host()).collect()
+#[derive(Default)]
+pub struct Creators<'a> {
+    all: Vec<Creator<'a>>,
+    /// By a normalized path, those that may create it.
+    at: HashMap<String, Vec<usize>>,
+    /// By a normalized folder, those that may create what is in it.
+    below: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Creators<'a> {
+    pub fn of_plan(plan: &'a Plan) -> Self {
+        let own = plan.workloads.iter().map(|workload| (workload.title(), workload.spec()));
+        let earlier = plan.earlier.iter().filter(|object| object.body["spec"]["template"].is_object());
+        let earlier = earlier.map(|it| (format!("{} {}", it.kind(), it.name()), &it.body["spec"]["template"]["spec"]));
+        let mut creators = Self::default();
+        own.chain(earlier).for_each(|(title, spec)| creators.add(Creator { title, spec, volumes: host_volumes(spec) }));
+        creators
+    }
+
+    fn add(&mut self, creator: Creator<'a>) {
+        let number = self.all.len();
+        let list = |index: &mut HashMap<_, Vec<_>>, path: &str| index.entry(path.to_owned()).or_default().push(number);
+        if creator.can_enter_the_host() {
+            list(&mut self.at, "/");
+            list(&mut self.below, "/");
+        }
+        for volume in &creator.volumes {
+            let path = normalize(volume.path);
+            match volume.demand {
+                Demand::DirectoryOrCreate => upwards(&path).for_each(|made| list(&mut self.at, made)),
+                Demand::FileOrCreate | Demand::Nothing => list(&mut self.at, &path),
+                Demand::Exists(_) => {}
+            }
+            if volume.writable {
+                list(&mut self.below, &path);
+            }
+        }
+        self.all.push(creator);
+    }
+
+    /// The title of another workload that may create the path.
+    pub fn other_than(&self, own_spec: &Value, path: &str) -> Option<String> {
+        let path = normalize(path);
+        let may_create = |&&at: &&usize| !std::ptr::eq(self.all[at].spec, own_spec) && self.all[at].may_create(&path);
+        let lists = upwards(&path).skip(1).filter_map(|folder| self.below.get(folder)).chain(self.at.get(&path));
+        let first = lists.filter_map(|list| list.iter().find(may_create)).min()?;
+        Some(self.all[*first].title.clone())
+    }
+}
+
+/// A normalized path, then each folder above it.
+fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    successors(Some(path), |path| (*path != "/").then(|| parent(path)))
 }
 
 /// Whether another volume of the same pod has the kubelet create the path. The mount then passes on a retry.
@@ -28,13 +78,6 @@ pub fn kubelet_creates(workload: &Workload, path: &str) -> bool {
         Demand::FileOrCreate => normalize(volume.path) == path,
         _ => false,
     })
-}
-
-/// The title of another workload that may create the path.
-pub fn other_than(workload: &Workload, creators: &[Creator], path: &str) -> Option<String> {
-    let path = normalize(path);
-    let mut others = creators.iter().filter(|creator| !std::ptr::eq(creator.spec, workload.spec()));
-    others.find(|creator| creator.may_create(&path)).map(|creator| creator.title.clone())
 }
 
 impl Creator<'_> {
@@ -57,5 +100,44 @@ impl Creator<'_> {
         };
         !self.volumes.iter().any(waits_for_it)
             && (self.can_enter_the_host() || self.volumes.iter().any(|it| creates(it, &normalize(it.path))))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::json;
+
+    #[test]
+    fn the_index_finds_what_asking_every_creator_finds() {
+        const PATHS: [&str; 7] = ["/", "/a", "/a/b", "/a/b/c", "/a/bc", "/run/x", "/var/run/x/y"];
+        const TYPES: [&str; 5] = ["", "Directory", "File", "DirectoryOrCreate", "FileOrCreate"];
+        let mut random = fastrand::Rng::with_seed(9);
+        let mut spec = || {
+            let [a, b] = ["a", "b"].map(
+                |name| json!({"name": name, "hostPath": {"path": random.choice(PATHS), "type": random.choice(TYPES)}}),
+            );
+            let mounts = ["a", "b"].map(|name| json!({"name": name, "readOnly": random.bool()}));
+            let container = json!({"volumeMounts": mounts[..], "securityContext": {"privileged": true}});
+            json!({"volumes": [a, b], "containers": [container], "hostPID": random.u8(..10) == 0})
+        };
+        let mut found = 0;
+        for _ in 0..300 {
+            let specs = [spec(), spec(), spec()];
+            let mut creators = Creators::default();
+            for (number, spec) in specs.iter().enumerate() {
+                creators.add(Creator { title: number.to_string(), spec, volumes: host_volumes(spec) });
+            }
+            for path in PATHS {
+                let expected = creators.all[1..].iter().find(|it| it.may_create(&normalize(path)));
+                assert_eq!(
+                    creators.other_than(&specs[0], path),
+                    expected.map(|it| it.title.clone()),
+                    "{path} {specs:?}"
+                );
+                found += usize::from(expected.is_some());
+            }
+        }
+        assert!((300..1800).contains(&found), "{found}");
     }
 }

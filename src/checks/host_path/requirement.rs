@@ -1,7 +1,7 @@
 //! What each workload asks of its nodes' files.
 
 use super::ID;
-use super::creators::{self, Creator};
+use super::creators::{self, Creators};
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::finding::{Findings, Place, Unchecked};
 use crate::json::{Json, Value};
@@ -91,7 +91,7 @@ fn by_hand(message: &str) -> Unknown {
 }
 
 pub fn gather<'a>(plan: &'a Plan, facts: &'a Facts<'a>, findings: &mut Findings) -> Vec<Requirer<'a>> {
-    let creators = creators::of_plan(plan);
+    let creators = Creators::of_plan(plan);
     let mut requirers = Vec::new();
     let mut keep = |requirer: Known<Option<Requirer<'a>>>, place: Place| match requirer {
         Ok(requirer) => requirers.extend(requirer),
@@ -109,7 +109,7 @@ pub fn gather<'a>(plan: &'a Plan, facts: &'a Facts<'a>, findings: &mut Findings)
 
 fn of_volumes<'a>(
     workload: &'a Workload,
-    creators: &[Creator],
+    creators: &Creators,
     plan: &'a Plan,
     facts: &'a Facts<'a>,
 ) -> Known<Option<Requirer<'a>>> {
@@ -123,7 +123,7 @@ fn of_volumes<'a>(
         let place = workload.place(&Field::of(&["volumes"]).index(volume.index).key("hostPath").key("path"));
         let mut require = |test, must_exist: Option<&str>| {
             if must_exist.is_none_or(|path| !creators::kubelet_creates(workload, path)) {
-                let creator = must_exist.and_then(|path| creators::other_than(workload, creators, path));
+                let creator = must_exist.and_then(|path| creators.other_than(workload.spec(), path));
                 requirer.requirements.push(Requirement { test, place: place.clone(), creator });
             }
         };
@@ -140,14 +140,14 @@ fn of_volumes<'a>(
     Ok(Some(requirer))
 }
 
-fn of_rule<'a>(application: &Application<'a>, creators: &[Creator]) -> Known<Option<Requirer<'a>>> {
+fn of_rule<'a>(application: &Application<'a>, creators: &Creators) -> Known<Option<Requirer<'a>>> {
     let (plan, facts) = (application.scope.plan, application.scope.facts);
     let step = application.scope.subject.planned.step;
     let workload = plan.workloads.iter().find(|workload| Some(workload.step) == step && workload.implied.is_none());
     let (Some(workload), true) = (workload, application.holds()?) else { return Ok(None) };
     let requirements = application.rule.needs.iter().filter_map(|need| {
         let Need::HostFile(paths) = need else { return None };
-        let creator = paths.iter().find_map(|path| creators::other_than(workload, creators, path));
+        let creator = paths.iter().find_map(|path| creators.other_than(workload.spec(), path));
         Some(Requirement { test: Test::AnyFile(paths), place: application.place(), creator })
     });
     let citation = Some(application.citation()?);

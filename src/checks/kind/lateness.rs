@@ -19,11 +19,10 @@ pub fn of_crd(plan: &Plan, step: &Step, discovery: &Discovery) -> Option<Finding
     let object = &*step.object;
     let defines =
         |crd: &Object| Kind::CRD.matches(crd) && crd.body["spec"]["group"] == object.group() && serves(crd, object);
-    if plan.earlier.iter().any(|crd| defines(crd)) {
-        return None;
-    }
-    let finding = match plan.steps_of(&Kind::CRD).find(|crd| defines(&crd.object)) {
-        Some(crd) => sent_too_late(plan, crd, step)?,
+    let name = step.resource().map(|resource| format!("{}.{}", resource.plural, resource.group))?;
+    let finding = match plan.sent_as(&Kind::CRD, None, &name).find(|(crd, _)| defines(crd)) {
+        Some((_, None)) => return None,
+        Some((_, Some(crd))) => sent_too_late(plan, crd, step)?,
         // A bare cluster stands for one that may have had the CRD all along.
         None if discovery.built_in_only => return None,
         None => never_sent(plan.left_out.iter().find(|(crd, _)| defines(crd))?.1, object),

@@ -22,11 +22,9 @@ impl<'a> Needs<'a> {
     /// Each version of the objects of this kind, given those that the cluster has.
     pub fn editions(&self, kind: &Kind, namespace: Option<&str>, live: &'a [Value]) -> Vec<Edition<'a>> {
         let plan = self.plan;
-        let earlier =
-            plan.earlier.iter().map(|object| (&object.body, None)).filter(|(object, _)| kind.matches(*object));
-        let sent = plan.steps_of(kind).map(|step| (&step.object.body, Some(step)));
+        let sent = plan.sent_in(kind, namespace).map(|(object, step)| (&object.body, step));
         let mut editions: Vec<Edition> = Vec::new();
-        for (object, sent_by) in live.iter().map(|object| (object, None)).chain(earlier).chain(sent) {
+        for (object, sent_by) in live.iter().map(|object| (object, None)).chain(sent) {
             if object.namespace() != namespace {
                 continue;
             }

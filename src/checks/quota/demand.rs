@@ -1,6 +1,6 @@
 //! What each part of an install asks of a quota, and what it gives back.
 
-use super::ID;
+use super::{ID, Tenants};
 use crate::checks::needs::Edition;
 use crate::checks::needs::{Needs, PRIORITY_CLASS, RUNTIME_CLASS, namespace_cause, starts_pods};
 use crate::dry_run::{self, StandIn};
@@ -105,6 +105,10 @@ impl Demand<'_> {
         self.workload.is_none_or(|workload| workload.controller == Controller::Pod)
     }
 
+    pub fn is_deleted_on_success(&self) -> bool {
+        self.step.is_deleted_on("hook-succeeded")
+    }
+
     /// How many steps have been taken when it must fit. A controller keeps trying until the installer waits for it.
     pub fn moment(&self) -> usize {
         if self.is_sent() { self.step.index } else { self.step.awaited_after }
@@ -129,15 +133,10 @@ impl Demand<'_> {
     }
 }
 
-pub fn of_namespace<'a>(
-    needs: &Needs<'a>,
-    namespace: &str,
-    steps: &[&'a Step],
-    findings: &mut Findings,
-) -> Vec<Demand<'a>> {
-    let objects = steps.iter().filter(|step| !Kind::POD.matches(&*step.object)).map(|step| of_object(needs, step));
-    let workloads = needs.plan.workloads.iter().filter(|it| it.namespace == namespace && it.implied.is_none());
-    let all = objects.chain(workloads.map(|workload| of_workload(needs, workload)));
+pub fn of_namespace<'a>(needs: &Needs<'a>, tenants: &Tenants<'a>, findings: &mut Findings) -> Vec<Demand<'a>> {
+    let objects = tenants.steps.iter().filter(|step| !Kind::POD.matches(&*step.object));
+    let workloads = tenants.workloads.iter().map(|workload| of_workload(needs, workload));
+    let all = objects.map(|step| of_object(needs, step)).chain(workloads);
     all.filter_map(|demands| findings.known(ID, demands)).flatten().collect()
 }
 

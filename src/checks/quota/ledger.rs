@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::demand::{self, Demand, Load, Pace};
+use super::row::{Row, Sums};
 use super::{ID, cause};
 use crate::checks::needs::Edition;
 use crate::checks::needs::Needs;
 use crate::facts::Known;
 use crate::finding::{Finding, Findings, Place, Severity};
-use crate::json::{Json, Value};
+use crate::json::Json;
 use crate::model::quantity::{Quantity, Resources};
 use crate::plan::Phase;
 use crate::text::shell_word;
@@ -19,45 +20,10 @@ pub fn check(needs: &Needs, quota: &Edition, demands: &[Demand], findings: &mut 
     for (entry, hard) in Resources::of(&quota.object["spec"]["hard"]).iter() {
         let rows: Vec<Row> = demands.iter().filter_map(|demand| Row::of(demand, quota.object, entry)).collect();
         let Some(used) = findings.known(ID, used(needs, quota, entry, &rows)) else { continue };
-        let ledger = Ledger { needs, quota, entry, hard, used, rows: &rows };
         let at_most = rows.iter().fold(used, |sum, row| sum + row.new + row.each);
         if at_most > hard {
-            let faults = rows.iter().filter(|row| row.demand.is_held_to(quota)).filter_map(|row| ledger.fault(row));
-            findings.found.extend(faults.max_by_key(|finding| finding.severity));
-        }
-    }
-}
-
-/// One demand, in the unit of the entry.
-struct Row<'a> {
-    demand: &'a Demand<'a>,
-    new: Quantity,
-    each: Quantity,
-    old: Quantity,
-    old_each: Quantity,
-}
-
-impl<'a> Row<'a> {
-    fn of(demand: &'a Demand<'a>, quota: &Value, entry: &str) -> Option<Self> {
-        let amounts = |load: &Load| (load.total(quota, entry), load.each(quota, entry));
-        let ((new, each), (old, old_each)) =
-            (amounts(&demand.new), demand.old.as_ref().map(amounts).unwrap_or_default());
-        (!new.is_zero() || !old.is_zero()).then_some(Self { demand, new, each, old, old_each })
-    }
-
-    fn lasting(&self) -> Quantity {
-        if self.demand.pace == Pace::Passes { Quantity::ZERO } else { self.new - self.old }
-    }
-
-    /// The least that must be free for it to get through, beyond what it replaces.
-    fn peak(&self) -> Quantity {
-        match self.demand.pace {
-            Pace::Replaces => self.lasting(),
-            Pace::Passes => self.each,
-            // The first new pod beside all the old ones, or the last old one beside all the new.
-            Pace::Surges { .. } => {
-                (self.old_each.times(self.demand.new.count) + self.each).max(self.new + self.old_each) - self.old
-            }
+            let ledger = Ledger { needs, quota, entry, hard, used, rows: &rows, sums: Sums::of(&rows) };
+            findings.found.extend(ledger.gravest_fault());
         }
     }
 }
@@ -86,25 +52,34 @@ struct Ledger<'a> {
     hard: Quantity,
     used: Quantity,
     rows: &'a [Row<'a>],
+    sums: Sums<'a>,
 }
 
 impl Ledger<'_> {
-    fn fault(&self, row: &Row) -> Option<Finding> {
+    fn gravest_fault(&self) -> Option<Finding> {
+        let held = self.rows.iter().filter(|row| row.demand.is_held_to(self.quota));
+        let faults = held.filter_map(|row| Some((row, self.fault(row, &[])?.severity)));
+        let (row, _) = faults.max_by_key(|(_, severity)| *severity)?;
+        let is_ahead = |other: &&Row| other.demand.step.index < row.demand.moment() && !std::ptr::eq(*other, row);
+        let others = self.rows.iter().filter(is_ahead).filter(|other| holds_its_share(other.demand, row.demand));
+        self.fault(row, &Vec::from_iter(others))
+    }
+
+    /// `to_name` are the other rows that the finding lists.
+    fn fault(&self, row: &Row, to_name: &[&Row]) -> Option<Finding> {
         let demand = row.demand;
         if row.new.is_zero() || row.peak() <= Quantity::ZERO {
             return None;
         }
-        let others: Vec<&Row> =
-            self.rows.iter().filter(|other| !std::ptr::eq(*other, row) && is_in_place(other.demand, demand)).collect();
         let own = row.peak() - self.given_back(demand);
-        let need = others.iter().fold(own, |sum, other| sum + other.lasting());
+        let need = own + self.sums.ahead_of(row, |other| holds_its_share(other.demand, demand));
         if self.used + need <= self.hard {
             return None;
         }
-        let mut finding = self.report(row, &others, need);
+        let mut finding = self.report(row, to_name, need);
         // A pod that passes, or one that surges, may be through before its rivals take their share.
-        let is_rival = |other: &Row| other.lasting() > Quantity::ZERO && is_alongside(other.demand, demand);
-        let alone = others.iter().filter(|other| !is_rival(other)).fold(own, |sum, other| sum + other.lasting());
+        let is_rival = |other: &Row| other.grows() && is_alongside(other.demand, demand);
+        let alone = own + self.sums.ahead_of(row, |other| holds_its_share(other.demand, demand) && !is_rival(other));
         if demand.pace != Pace::Replaces && self.used + alone <= self.hard {
             finding.severity = Severity::Warning;
             finding.evidence.push(format!("{} fits only if it gets ahead of the other pods", demand.title));
@@ -178,11 +153,10 @@ impl Ledger<'_> {
     }
 }
 
-/// Whether `other` holds its share when `demand` must fit.
-fn is_in_place(other: &Demand, demand: &Demand) -> bool {
-    let is_gone = other.step.is_deleted_on("hook-succeeded") && other.step.phase < demand.step.phase;
-    let has_come =
-        other.step.index < demand.moment() && (other.is_sent() || !demand.is_sent() || !is_alongside(other, demand));
+/// Whether `other`, which was sent earlier, holds its share when `demand` must fit.
+fn holds_its_share(other: &Demand, demand: &Demand) -> bool {
+    let is_gone = other.is_deleted_on_success() && other.step.phase < demand.step.phase;
+    let has_come = !demand.is_sent() || !is_alongside(other, demand);
     has_come && !is_gone
 }
 

@@ -3,6 +3,7 @@
 mod demand;
 mod ledger;
 mod refused;
+mod row;
 #[cfg(test)]
 mod tests;
 
@@ -17,7 +18,7 @@ use crate::finding::{Finding, Findings, Place};
 use crate::json::Json;
 use crate::model::quota::{self, Scoped};
 use crate::object::{Field, Kind};
-use crate::plan::{Plan, Served, Step};
+use crate::plan::{Plan, Served, Step, Workload};
 use crate::text;
 use demand::{Demand, Holder};
 
@@ -27,24 +28,34 @@ const QUOTA: Kind = Kind::fixed("", "ResourceQuota");
 pub const CHECK: Check =
     Check { id: ID, summary: "The install fits in the resource quotas", manual: include_str!("../quota.md"), run };
 
+/// What the install puts in one namespace.
+#[derive(Default)]
+struct Tenants<'a> {
+    steps: Vec<&'a Step>,
+    workloads: Vec<&'a Workload>,
+}
+
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let needs = Needs::new(plan, facts);
-    let mut by_namespace: BTreeMap<&str, Vec<&Step>> = BTreeMap::new();
+    let mut by_namespace: BTreeMap<&str, Tenants> = BTreeMap::new();
     for step in plan.steps.iter().filter(|step| step.served != Served::No) {
         if let Some(namespace) = step.object.namespace() {
-            by_namespace.entry(namespace).or_default().push(step);
+            by_namespace.entry(namespace).or_default().steps.push(step);
         }
     }
-    for (namespace, steps) in by_namespace {
+    for workload in plan.workloads.iter().filter(|workload| workload.implied.is_none()) {
+        by_namespace.entry(&workload.namespace).and_modify(|tenants| tenants.workloads.push(workload));
+    }
+    for (namespace, tenants) in by_namespace {
         let live = findings.known(ID, facts.list(&QUOTA, Some(namespace)));
         let quotas = needs.editions(&QUOTA, Some(namespace), live.unwrap_or_default());
         if quotas.iter().all(|quota| quota.sent_by.is_none()) {
-            findings.found.extend(refused::in_namespace(&needs, namespace, &steps, live.is_some()));
+            findings.found.extend(refused::in_namespace(&needs, namespace, &tenants, live.is_some()));
         }
         if quotas.is_empty() {
             continue;
         }
-        let demands = demand::of_namespace(&needs, namespace, &steps, findings);
+        let demands = demand::of_namespace(&needs, &tenants, findings);
         for quota in &quotas {
             findings.found.extend(demands.iter().filter_map(|demand| unstated(&needs, quota, demand)));
             ledger::check(&needs, quota, &demands, findings);

@@ -1,14 +1,13 @@
 //! What dry runs tell of quotas that we cannot read, and of those that the server demands.
 
-use super::{ID, cause};
-use crate::checks::needs::Needs;
+use super::{ID, Tenants, cause};
+use crate::checks::needs::{Needs, starts_pods};
 use crate::dry_run::{Reason, Refusal};
 use crate::finding::{Finding, Place, Severity};
-use crate::plan::Step;
 use crate::text::shell_word;
 
-pub fn in_namespace(needs: &Needs, namespace: &str, steps: &[&Step], are_quotas_known: bool) -> Vec<Finding> {
-    let workloads = needs.workloads().filter(|workload| workload.namespace == namespace);
+pub fn in_namespace(needs: &Needs, namespace: &str, tenants: &Tenants, are_quotas_known: bool) -> Vec<Finding> {
+    let workloads = tenants.workloads.iter().filter(|workload| starts_pods(workload));
     let mut findings = Vec::new();
     for workload in workloads.clone().filter(|it| !are_quotas_known || it.spec()["priorityClassName"].is_string()) {
         let Some(refusal) = needs.pod_refusal(workload) else { continue };
@@ -26,7 +25,7 @@ pub fn in_namespace(needs: &Needs, namespace: &str, steps: &[&Step], are_quotas_
         }
         findings.push(needs.at_stake(workload, finding.at(Place::of(&workload.object))));
     }
-    for step in steps.iter().filter(|step| !are_quotas_known && step.is_from_input()) {
+    for step in tenants.steps.iter().filter(|step| !are_quotas_known && step.is_from_input()) {
         let finding = needs.refusal(step).and_then(|refusal| report(namespace, "objects of the install", &refusal));
         findings.extend(finding.map(|finding| finding.at(Place::of(&step.object))));
     }

@@ -1,5 +1,9 @@
 //! Hands the free volumes to the claims that wait for one.
 
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
 use super::ID;
 use super::claims::Claim;
 use super::provisioner::Waiting;
@@ -13,24 +17,24 @@ use crate::model::volume::{self, Misfit, Request, VOLUME};
 use crate::plan::Workload;
 use crate::text::{self, shell_word};
 
-pub fn check_waiting(needs: &Needs, waiting: &[Waiting], findings: &mut Findings) {
+pub fn check_waiting<'a>(needs: &'a Needs<'a>, waiting: &'a [Waiting<'a>], findings: &mut Findings) {
     if waiting.is_empty() {
         return;
     }
     let Some(volumes) = findings.known(ID, needs.plan.finished(needs.facts).list(&VOLUME, None)) else { return };
-    let verdicts: Vec<Vec<_>> =
-        waiting.iter().map(|claim| volumes.iter().map(|volume| verdict(needs, claim, volume)).collect()).collect();
-    let fitting: Vec<Vec<usize>> =
-        verdicts.iter().map(|row| (0..row.len()).filter(|&index| row[index] == Verdict::Fits).collect()).collect();
-    let mut holders = vec![None; volumes.len()];
+    let by_name = volumes.iter().map(|volume| volume.name()).zip(0..).collect();
+    let offer = Offer { needs, waiting, volumes, by_name, fitting: vec![OnceCell::new(); waiting.len()] };
+    let mut holders = vec![None; offer.volumes.len()];
     for (index, claim) in waiting.iter().enumerate() {
-        if assign(index, &fitting, &mut holders, &mut vec![false; volumes.len()]) {
+        // With every volume held, no moving of claims frees one.
+        if offer.take_free(index, &mut holders)
+            || holders.contains(&None) && offer.assign(index, &mut holders, &mut HashSet::new())
+        {
             continue;
         }
         match &claim.shortage {
             Ok(shortage) => {
-                let nearest = verdicts[index].iter().zip(&volumes).max_by_key(|(verdict, _)| *verdict);
-                findings.add(claim.claim.at_stake(needs, explain(shortage.clone(), claim, nearest)));
+                findings.add(claim.claim.at_stake(needs, explain(shortage.clone(), claim, offer.nearest(index))));
             }
             Err(unknown) => findings.skip(Unchecked::because(ID, unknown).at(claim.claim.place.clone())),
         }
@@ -40,38 +44,63 @@ pub fn check_waiting(needs: &Needs, waiting: &[Waiting], findings: &mut Findings
 /// From the farthest miss to a fit.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
-    NotNamed,
     Misfit(Misfit),
     OutOfReach,
     Fits,
 }
 
-fn verdict(needs: &Needs, waiting: &Waiting, volume: &Value) -> Verdict {
-    let claim = &waiting.claim.object;
-    if claim["spec"]["volumeName"].non_empty().is_some_and(|name| name != volume.name()) {
-        return Verdict::NotNamed;
+/// Claims and volumes, both by number.
+struct Offer<'a> {
+    needs: &'a Needs<'a>,
+    waiting: &'a [Waiting<'a>],
+    volumes: Vec<&'a Value>,
+    by_name: HashMap<&'a str, usize>,
+    /// For each claim, every volume that would do. Only a shortage asks for that.
+    fitting: Vec<OnceCell<Vec<usize>>>,
+}
+
+impl Offer<'_> {
+    fn eligible(&self, claim: usize) -> Range<usize> {
+        match self.waiting[claim].claim.object["spec"]["volumeName"].non_empty() {
+            Some(name) => self.by_name.get(name).map_or(0..0, |&volume| volume..volume + 1),
+            None => 0..self.volumes.len(),
+        }
     }
-    let request = Request { claim, class: &waiting.class };
-    match request.misfit(volume) {
-        Some(misfit) => Verdict::Misfit(misfit),
-        None if stranded_user(needs, waiting.claim, volume).is_ok_and(|user| user.is_some()) => Verdict::OutOfReach,
-        None => Verdict::Fits,
+
+    fn verdict(&self, claim: usize, volume: usize) -> Verdict {
+        let (Waiting { claim, class, .. }, volume) = (&self.waiting[claim], self.volumes[volume]);
+        match (Request { claim: &claim.object, class }).misfit(volume) {
+            Some(misfit) => Verdict::Misfit(misfit),
+            None if stranded_user(self.needs, claim, volume).is_ok_and(|user| user.is_some()) => Verdict::OutOfReach,
+            None => Verdict::Fits,
+        }
+    }
+
+    fn take_free(&self, claim: usize, holders: &mut [Option<usize>]) -> bool {
+        let free = self.eligible(claim).find(|&at| holders[at].is_none() && self.verdict(claim, at) == Verdict::Fits);
+        free.map(|volume| holders[volume] = Some(claim)).is_some()
+    }
+
+    /// Finds the claim a volume, moving earlier claims to others where that frees one. So a shortage holds in any order.
+    fn assign(&self, claim: usize, holders: &mut [Option<usize>], tried: &mut HashSet<usize>) -> bool {
+        let fits = |&volume: &usize| self.verdict(claim, volume) == Verdict::Fits;
+        let fitting = self.fitting[claim].get_or_init(|| self.eligible(claim).filter(fits).collect());
+        let free = fitting.iter().copied().find(|&volume| holders[volume].is_none());
+        let found = free.or_else(|| {
+            fitting.iter().copied().find(|&volume| {
+                tried.insert(volume) && holders[volume].is_some_and(|other| self.assign(other, holders, tried))
+            })
+        });
+        found.map(|volume| holders[volume] = Some(claim)).is_some()
+    }
+
+    fn nearest(&self, claim: usize) -> Option<(Verdict, &Value)> {
+        let (verdict, volume) = self.eligible(claim).map(|volume| (self.verdict(claim, volume), volume)).max()?;
+        Some((verdict, self.volumes[volume]))
     }
 }
 
-/// Finds the claim a volume, moving earlier claims to others where that frees one. So a shortage holds in any order.
-fn assign(claim: usize, fitting: &[Vec<usize>], holders: &mut [Option<usize>], tried: &mut [bool]) -> bool {
-    let free = fitting[claim].iter().copied().find(|&volume| holders[volume].is_none());
-    let found = free.or_else(|| {
-        fitting[claim].iter().copied().find(|&volume| {
-            !std::mem::replace(&mut tried[volume], true)
-                && holders[volume].is_some_and(|other| assign(other, fitting, holders, tried))
-        })
-    });
-    found.map(|volume| holders[volume] = Some(claim)).is_some()
-}
-
-fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(&Verdict, &&Value)>) -> Finding {
+fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(Verdict, &Value)>) -> Finding {
     let claim = &waiting.claim.object;
     let modes = text::list(claim["spec"]["accessModes"].texts());
     finding.evidence.push(format!(
@@ -80,8 +109,7 @@ fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(&Verdict, &
         volume::requested_size(claim).display("storage")
     ));
     let Some((verdict, volume)) = nearest else { return finding };
-    let miss = match verdict {
-        Verdict::NotNamed => return finding,
+    let miss = match &verdict {
         Verdict::Misfit(misfit) => misfit.to_string(),
         Verdict::OutOfReach => format!(
             "is on nodes where the pods cannot run: {}",
@@ -89,7 +117,7 @@ fn explain(mut finding: Finding, waiting: &Waiting, nearest: Option<(&Verdict, &
         ),
         Verdict::Fits => "fits, but another claim of this install needs it".to_owned(),
     };
-    if *verdict == Verdict::Misfit(Misfit::Phase("Released".into())) {
+    if verdict == Verdict::Misfit(Misfit::Phase("Released".into())) {
         let command = format!(r#"kubectl patch pv {} -p '{{"spec":{{"claimRef":null}}}}'"#, shell_word(volume.name()));
         finding.fix += &format!(" To reuse the released volume with its data, run `{command}`.");
     }
