@@ -9,11 +9,9 @@ from .cluster import Json
 
 NAME = "app-NUMBER"
 OBJECTS_PER_APP = 4
-APART = {"topologyKey": "kubernetes.io/hostname", "labelSelector": {"matchLabels": {"app": NAME}}}
-ONE_ON_A_NODE = {"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [APART]}}}
 
 
-def app(replicas: int, pod: Json) -> list[Json]:
+def app(pod: Json) -> list[Json]:
     """What a chart typically renders for one service."""
     labels = {f"app.kubernetes.io/{key}": NAME for key in ("name", "instance", "component", "part-of")}
     metadata = {"name": NAME, "labels": labels}
@@ -34,12 +32,12 @@ def app(replicas: int, pod: Json) -> list[Json]:
         {"apiVersion": "v1", "kind": "ServiceAccount", "metadata": metadata},
         {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": settings},
         {"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": service},
-        shorthand.workload({**deployment, "spec": {"replicas": replicas}, "pod": {"serviceAccountName": NAME, **pod}}),
+        shorthand.workload({**deployment, "spec": {"replicas": 1}, "pod": {"serviceAccountName": NAME, **pod}}),
     ]
 
 
-def write_apps(folder: Path, objects: int, files: int, replicas: int = 1, pod: Json | None = None) -> Path:
-    template = yaml.safe_dump_all(app(replicas, pod or {}), explicit_start=True, sort_keys=False)
+def write_apps(folder: Path, objects: int, files: int, pod: Json | None = None) -> Path:
+    template = yaml.safe_dump_all(app(pod or {}), explicit_start=True, sort_keys=False)
     folder.mkdir()
     for file in range(files):
         numbers = range(file, objects // OBJECTS_PER_APP, files)
