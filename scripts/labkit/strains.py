@@ -57,6 +57,13 @@ def named_volume(number: int) -> list[Json]:
     ]
 
 
+def selected_volume(number: int) -> list[Json]:
+    volume, claim = named_volume(number)
+    volume["metadata"]["labels"] = {"disk": claim["spec"].pop("volumeName")}
+    claim["spec"]["selector"] = {"matchLabels": volume["metadata"]["labels"]}
+    return [volume, claim]
+
+
 def custom_kind(number: int) -> list[Json]:
     group = f"group-{number}.example.com"
     widget = {"apiVersion": f"{group}/v1", "kind": "Widget", "metadata": {"name": "a"}}
@@ -71,6 +78,7 @@ STRAINS: dict[str, Strain] = {
     "namespaces with a quota": tenant,
     "Services with a node port": node_port,
     "claims that name a volume": named_volume,
+    "claims that select a volume": selected_volume,
     "CRDs with an object": custom_kind,
 }
 

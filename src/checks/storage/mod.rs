@@ -1,5 +1,6 @@
 //! Whether each volume claim will bind, to a volume that its pods can reach.
 
+mod catalog;
 mod claims;
 mod provisioner;
 #[cfg(test)]

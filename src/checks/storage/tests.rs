@@ -77,6 +77,23 @@ fn volumes_go_to_the_claims_so_that_all_are_served() {
 }
 
 #[test]
+fn a_selector_picks_among_the_volumes_that_nobody_has_reserved() {
+    let run = |selector: &str, volume: &str| {
+        let files = claim("files", &format!("{ONE_GI}, selector: {{{selector}}}"));
+        Scenario::new(&[files, deployment("web", USES_FILES)].join("\n---\n")).cluster(volume).run(&[ID])
+    };
+    let labelled = |spec: &str| volume("disk, labels: {tier: fast, team: a}", "1Gi", spec);
+    run("matchLabels: {tier: fast, team: a}", &labelled("")).assert_clean();
+    run("matchExpressions: [{key: tier, operator: Exists}]", &labelled("")).assert_clean();
+    run("matchLabels: {tier: fast, team: b}", &labelled("")).assert_error(&["the nearest, PersistentVolume disk"]);
+    // A volume that is reserved for the claim needs neither its labels nor its class.
+    let reserved =
+        |namespace| labelled(&format!("storageClassName: x, claimRef: {{namespace: {namespace}, name: files}},"));
+    run("matchLabels: {team: b}", &reserved("default")).assert_clean();
+    run("matchLabels: {team: a}", &reserved("other")).assert_error(&["PersistentVolume disk"]);
+}
+
+#[test]
 fn a_claim_that_no_pod_uses_fails_only_an_installer_that_waits() {
     Scenario::new(&claim("files", ONE_GI)).run(&[ID]).assert_warning(&["no pod of this install uses"]);
     Scenario::new(&claim("files", ONE_GI))

@@ -1,10 +1,10 @@
 //! Hands the free volumes to the claims that wait for one.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::collections::HashSet;
 
 use super::ID;
+use super::catalog::Catalog;
 use super::claims::Claim;
 use super::provisioner::Waiting;
 
@@ -22,8 +22,8 @@ pub fn check_waiting<'a>(needs: &'a Needs<'a>, waiting: &'a [Waiting<'a>], findi
         return;
     }
     let Some(volumes) = findings.known(ID, needs.plan.finished(needs.facts).list(&VOLUME, None)) else { return };
-    let by_name = volumes.iter().map(|volume| volume.name()).zip(0..).collect();
-    let offer = Offer { needs, waiting, volumes, by_name, fitting: vec![OnceCell::new(); waiting.len()] };
+    let catalog = Catalog::new(&volumes);
+    let offer = Offer { needs, waiting, volumes, catalog, fitting: vec![OnceCell::new(); waiting.len()] };
     let mut holders = vec![None; offer.volumes.len()];
     for (index, claim) in waiting.iter().enumerate() {
         // With every volume held, no moving of claims frees one.
@@ -54,22 +54,24 @@ struct Offer<'a> {
     needs: &'a Needs<'a>,
     waiting: &'a [Waiting<'a>],
     volumes: Vec<&'a Value>,
-    by_name: HashMap<&'a str, usize>,
+    catalog: Catalog<'a>,
     /// For each claim, every volume that would do. Only a shortage asks for that.
     fitting: Vec<OnceCell<Vec<usize>>>,
 }
 
-impl Offer<'_> {
-    fn eligible(&self, claim: usize) -> Range<usize> {
-        match self.waiting[claim].claim.object["spec"]["volumeName"].non_empty() {
-            Some(name) => self.by_name.get(name).map_or(0..0, |&volume| volume..volume + 1),
-            None => 0..self.volumes.len(),
-        }
+impl<'a> Offer<'a> {
+    fn request(&self, claim: usize) -> Request<'a> {
+        let Waiting { claim, class, .. } = &self.waiting[claim];
+        Request { claim: &claim.object, class }
+    }
+
+    fn eligible(&self, claim: usize) -> impl Iterator<Item = usize> {
+        self.catalog.candidates(self.request(claim))
     }
 
     fn verdict(&self, claim: usize, volume: usize) -> Verdict {
-        let (Waiting { claim, class, .. }, volume) = (&self.waiting[claim], self.volumes[volume]);
-        match (Request { claim: &claim.object, class }).misfit(volume) {
+        let (request, claim, volume) = (self.request(claim), &self.waiting[claim].claim, self.volumes[volume]);
+        match request.misfit(volume) {
             Some(misfit) => Verdict::Misfit(misfit),
             None if stranded_user(self.needs, claim, volume).is_ok_and(|user| user.is_some()) => Verdict::OutOfReach,
             None => Verdict::Fits,
@@ -95,7 +97,9 @@ impl Offer<'_> {
     }
 
     fn nearest(&self, claim: usize) -> Option<(Verdict, &Value)> {
-        let (verdict, volume) = self.eligible(claim).map(|volume| (self.verdict(claim, volume), volume)).max()?;
+        let named = self.catalog.named(self.request(claim).claim);
+        let compared = named.map_or_else(|| Vec::from_iter(0..self.volumes.len()), <[usize]>::to_vec);
+        let (verdict, volume) = compared.into_iter().map(|volume| (self.verdict(claim, volume), volume)).max()?;
         Some((verdict, self.volumes[volume]))
     }
 }
