@@ -1,4 +1,4 @@
-//! Narrows the volumes down to those that a claim could get, so that no claim is compared with them all.
+//! Narrows the volumes down to those that a claim could get, by name, reservation, class and label.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::model::volume::{Request, class_name};
 #[derive(PartialEq, Eq, Hash)]
 enum Heading<'a> {
     Name(&'a str),
-    ReservedFor(&'a str),
+    ReservedFor(Option<&'a str>, &'a str),
     Class(&'a str),
     Label(&'a str, &'a str),
 }
@@ -22,8 +22,9 @@ impl<'a> Catalog<'a> {
         for (number, &volume) in volumes.iter().enumerate() {
             let mut file = |heading| numbers.entry(heading).or_default().push(number);
             file(Heading::Name(volume.name()));
-            if volume["spec"]["claimRef"].is_object() {
-                file(Heading::ReservedFor(volume["spec"]["claimRef"]["name"].text()));
+            let holder = &volume["spec"]["claimRef"];
+            if holder.is_object() {
+                file(Heading::ReservedFor(holder["namespace"].as_str(), holder["name"].text()));
             } else {
                 file(Heading::Class(class_name(volume).unwrap_or_default()));
                 labels(volume.labels()).for_each(file);
@@ -44,7 +45,7 @@ impl<'a> Catalog<'a> {
             None => {
                 let wanted = labels(&claim["spec"]["selector"]["matchLabels"]).chain([Heading::Class(class)]);
                 let fewest = wanted.map(|heading| self.under(heading)).min_by_key(|volumes| volumes.len());
-                (self.under(Heading::ReservedFor(claim.name())), fewest)
+                (self.under(Heading::ReservedFor(claim.namespace(), claim.name())), fewest)
             }
         };
         reserved.iter().chain(open.unwrap_or_default()).copied()
