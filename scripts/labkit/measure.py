@@ -18,6 +18,8 @@ Command = Sequence[str | Path]
 class Cost:
     seconds: float
     megabytes: float
+    baseline: "Cost | None" = None
+    """What another build of the same program took for the same work."""
 
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
