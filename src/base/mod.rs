@@ -12,6 +12,7 @@ pub mod panics;
 pub mod progress;
 pub mod redact;
 pub mod scratch;
+pub mod table;
 pub mod text;
 pub mod unknown;
 pub mod yaml;

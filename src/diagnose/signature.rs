@@ -3,26 +3,22 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::pattern::{Match, Pattern, PatternSet};
 use crate::base::finding::{CheckId, StackLink};
+use crate::base::table::table;
 
-pub static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
-    let tables = [
-        include_str!("../../rules/accelerator-signatures.yaml"),
-        include_str!("../../rules/signatures.yaml"),
-        include_str!("../../rules/program-signatures.yaml"),
-    ];
-    let read = |table| serde_yaml::from_str::<Vec<Signature>>(table).expect("a tested table");
-    let mut signatures: Vec<Signature> = tables.into_iter().flat_map(read).collect();
-    // A symptom's pattern takes in the rest of its line, where a clue may stand.
-    signatures.sort_by_key(|signature| signature.weight == Weight::Symptom);
-    signatures
+static TABLES: [LazyLock<Vec<Signature>>; 3] =
+    [table!("rules/accelerator-signatures"), table!("rules/signatures"), table!("rules/program-signatures")];
+/// Symptoms come last: the pattern of one takes in the rest of its line, where a clue may stand.
+pub static SIGNATURES: LazyLock<Vec<&Signature>> = LazyLock::new(|| {
+    TABLES.iter().flat_map(|table| table.iter()).sorted_by_key(|it| it.weight == Weight::Symptom).collect()
 });
 
 static PATTERNS: LazyLock<PatternSet<&Signature>> = LazyLock::new(|| {
-    PatternSet::new(SIGNATURES.iter().flat_map(|signature| signature.patterns.iter().map(move |it| (it, signature))))
+    PatternSet::new(SIGNATURES.iter().flat_map(|&signature| signature.patterns.iter().map(move |it| (it, signature))))
 });
 
 #[derive(Debug, Deserialize)]

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use crate::base::finding::Cause;
 use crate::base::json::split_api_version;
 use crate::base::object::Kind;
+use crate::base::table::table;
 
-static APIS: LazyLock<Apis> =
-    LazyLock::new(|| serde_yaml::from_str(include_str!("../../rules/apis.yaml")).expect("a test reads this file"));
+static APIS: LazyLock<Apis> = table!("rules/apis");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result, bail};
-use serde::Deserialize;
 use walkdir::WalkDir;
 
 use super::format::{Product, Rule, Signs};
@@ -14,7 +13,8 @@ use super::validate::{self, Fault};
 use crate::base::json::Value;
 use crate::base::redact::Recorder;
 
-const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/products.rs"));
+/// The id of each product, and as JSON its signs and its whole file.
+const BUILT_IN: &[(&str, &str, &str)] = &include!(concat!(env!("OUT_DIR"), "/products.rs"));
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Debug)]
@@ -25,29 +25,25 @@ pub struct Catalog(BTreeMap<String, Entry>);
 pub struct Entry {
     pub signs: Signs,
     id: &'static str,
-    text: &'static str,
+    json: &'static str,
     product: OnceLock<Product>,
 }
 
 impl Entry {
-    fn built_in(id: &'static str, text: &'static str) -> Self {
-        #[derive(Deserialize)]
-        struct Head {
-            recognize: Signs,
-        }
-        let first_paragraph: Vec<&str> = text.lines().take_while(|line| !line.is_empty()).collect();
-        let head: Head = serde_yaml::from_str(&first_paragraph.join("\n")).expect("built-in rules are valid");
-        Self { signs: head.recognize, id, text, product: OnceLock::new() }
+    fn built_in(&(id, signs, json): &(&'static str, &str, &'static str)) -> (String, Self) {
+        let signs = serde_json::from_str(signs).expect("built-in rules are valid");
+        (id.to_owned(), Self { signs, id, json, product: OnceLock::new() })
     }
 
     pub fn product(&self) -> &Product {
-        self.product.get_or_init(|| parse(self.id, self.text).expect("built-in rules are valid"))
+        let read = || serde_json::from_str(self.json).expect("built-in rules are valid");
+        self.product.get_or_init(|| Product { id: self.id.to_owned(), ..read() })
     }
 }
 
 impl Default for Catalog {
     fn default() -> Self {
-        Self(BUILT_IN.iter().map(|(id, text)| ((*id).to_owned(), Entry::built_in(id, text))).collect())
+        Self(BUILT_IN.iter().map(Entry::built_in).collect())
     }
 }
 
@@ -66,7 +62,7 @@ impl Catalog {
         for folder in folders {
             for file in rule_files(folder)? {
                 let product = read(&file)?;
-                let entry = Entry { signs: product.recognize.clone(), id: "", text: "", product: product.into() };
+                let entry = Entry { signs: product.recognize.clone(), id: "", json: "", product: product.into() };
                 catalog.0.insert(entry.product().id.clone(), entry);
             }
         }
@@ -135,14 +131,22 @@ fn parse(id: &str, text: &str) -> Result<Product, Fault> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
+    /// Validation compiles a product's expressions, and that shows in its debug text.
+    fn shape(product: &Product) -> String {
+        product.expressions().for_each(|expression| _ = expression.compiled());
+        format!("{product:?}")
+    }
+
     #[test]
-    fn built_in_files_are_valid_and_open_with_their_signs() {
-        for entry in Catalog::default().entries() {
-            let product = parse(entry.id, entry.text).unwrap_or_else(|fault| panic!("{}: {fault:?}", entry.id));
-            assert_eq!(validate::product(&product, entry.text), Ok(()), "{}", entry.id);
-            assert_eq!(entry.signs, product.recognize, "{}", entry.id);
+    fn built_in_files_read_as_those_of_a_user_do() {
+        let own = Catalog::load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/rules/products").into()]).unwrap();
+        for (built_in, own) in Catalog::default().entries().zip_eq(own.entries()) {
+            assert_eq!(built_in.signs, own.signs);
+            assert_eq!(shape(built_in.product()), shape(own.product()));
         }
     }
 
@@ -155,9 +159,9 @@ mod tests {
     #[test]
     fn the_schema_accepts_the_built_in_files_and_refuses_a_misspelt_key() {
         let validator = jsonschema::validator_for(&schemars::schema_for!(Product).to_value()).unwrap();
-        for (id, text) in BUILT_IN {
-            assert!(validator.is_valid(&serde_yaml::from_str(text).unwrap()), "{id}");
-            assert!(!validator.is_valid(&serde_yaml::from_str(&text.replace("summary:", "sumary:")).unwrap()), "{id}");
+        for (id, _, json) in BUILT_IN {
+            assert!(validator.is_valid(&serde_json::from_str(json).unwrap()), "{id}");
+            assert!(!validator.is_valid(&serde_json::from_str(&json.replace("summary", "sumary")).unwrap()), "{id}");
         }
     }
 }

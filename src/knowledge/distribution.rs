@@ -6,11 +6,10 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::base::json::{Json, Value};
+use crate::base::table::table;
 use crate::k8s::host_path::{is_within, normalize};
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/distributions.yaml")).expect("the built-in table is valid")
-});
+static TABLE: LazyLock<Table> = table!("rules/distributions");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

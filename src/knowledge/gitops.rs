@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use crate::base::finding::CheckId;
 use crate::base::json::{Json, Value};
+use crate::base::table::table;
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| serde_yaml::from_str(include_str!("../../rules/gitops.yaml")).expect("built-in rules are valid"));
+static TABLE: LazyLock<Table> = table!("rules/gitops");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

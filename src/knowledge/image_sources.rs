@@ -6,11 +6,10 @@ use serde::Deserialize;
 
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
+use crate::base::table::table;
 use crate::k8s::image::Reference;
 
-pub static IMAGE_SOURCES: LazyLock<Table> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/images.yaml")).expect("the built-in table is valid")
-});
+pub static IMAGE_SOURCES: LazyLock<Table> = table!("rules/images");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::base::table::table;
 use crate::base::text::name_matches;
 
-static TABLE: LazyLock<Vec<Limits>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/provisioners.yaml")).expect("the built-in table is valid")
-});
+static TABLE: LazyLock<Vec<Limits>> = table!("rules/provisioners");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -5,10 +5,9 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::base::json::{Json, Value};
+use crate::base::table::table;
 
-pub static SCHEDULING: LazyLock<Table> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/scheduling.yaml")).expect("the built-in table is valid")
-});
+pub static SCHEDULING: LazyLock<Table> = table!("rules/scheduling");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

@@ -7,11 +7,10 @@ use serde::Deserialize;
 
 use crate::base::json::{Json, Value};
 use crate::base::object::{Field, Kind, Object};
+use crate::base::table::table;
 use crate::k8s::cel::{Program, Scope};
 
-static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../rules/pod-templates.yaml")).expect("the built-in table is valid")
-});
+static TABLE: LazyLock<Vec<Entry>> = table!("rules/pod-templates");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

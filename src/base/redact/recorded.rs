@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use super::{Secrets, fields, forms};
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
+use crate::base::table::table;
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-static ALLOWED: LazyLock<Value> =
-    LazyLock::new(|| serde_yaml::from_str(include_str!("recorded.yaml")).expect("a tested file"));
+static ALLOWED: LazyLock<Value> = table!("src/base/redact/recorded");
 
 /// Keeps the keys of a Secret. Leaves other objects alone.
 pub fn drop_secret_values(object: &mut Value) {

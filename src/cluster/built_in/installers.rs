@@ -6,15 +6,14 @@ use std::sync::LazyLock;
 use serde_json::value::RawValue;
 
 use crate::base::json::Value;
+use crate::base::table::table;
 use crate::k8s::schema::{CustomSchema, SchemaSource};
 
 /// The Flux operator adds its own to the kinds that an Alert or a Receiver may name.
 const OPERATOR_KINDS: [&str; 3] = ["FluxInstance", "ResourceSet", "ResourceSetInputProvider"];
 static FLUX: LazyLock<HashMap<&str, &RawValue>> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../../data/schemas/flux.json")).expect("a test reads it"));
-static ARGO_CD: LazyLock<Value> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../../data/schemas/argo-cd.yaml")).expect("a test reads it")
-});
+static ARGO_CD: LazyLock<Value> = table!("data/schemas/argo-cd");
 
 pub fn installer_schema(api_version: &str, kind: &str) -> Option<CustomSchema> {
     let key = format!("{api_version}/{kind}");

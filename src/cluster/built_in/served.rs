@@ -7,11 +7,10 @@ use serde::Deserialize;
 
 use crate::base::json::split_api_version;
 use crate::base::object::plural;
+use crate::base::table::table;
 use crate::facts::Resource;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../../data/served-apis.yaml")).expect("a test reads the table")
-});
+static TABLE: LazyLock<Table> = table!("data/served-apis");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]

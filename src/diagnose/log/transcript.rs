@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::base::table::table;
 use crate::diagnose::condition::Health;
 use crate::diagnose::pattern::{Fields, Pattern, PatternSet};
 use crate::diagnose::signature::Stage;
 
-pub static TRANSCRIPT: LazyLock<Transcript> =
-    LazyLock::new(|| serde_yaml::from_str(include_str!("../../../rules/transcripts.yaml")).expect("a tested table"));
+pub static TRANSCRIPT: LazyLock<Transcript> = table!("rules/transcripts");
 
 static LINES: LazyLock<PatternSet<Role>> = LazyLock::new(|| {
     let table = &*TRANSCRIPT;

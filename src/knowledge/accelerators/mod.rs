@@ -12,10 +12,9 @@ use self::stack::Stack;
 use super::signs::{any_matches, has_any_label};
 use crate::base::finding::Cause;
 use crate::base::json::Value;
+use crate::base::table::table;
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("../../../rules/accelerators.yaml")).expect("the built-in table is valid")
-});
+static TABLE: LazyLock<Table> = table!("rules/accelerators");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
