@@ -25,6 +25,12 @@ const COMPREHENSIONS: [(&str, usize, &str); 10] = [
     ("transformMapEntry", 4, "merged__(pairs__(RANGE).map(pair__, FILTER, BODY))"),
 ];
 
+/// Whether it calls a macro that is not one of CEL's standard ones.
+pub fn is_unexpanded(expression: &IdedExpr) -> bool {
+    let (called, own) = (expression.references(), COMPREHENSIONS.map(|(name, ..)| name));
+    own.iter().chain(&["bind", "greatest", "least", "optFlatMap", "optMap", "sortBy"]).any(|it| called.has_function(it))
+}
+
 pub fn declare(environment: &mut Env) -> Result<(), DeclarationError> {
     environment.add_macro(Macro::receiver("bind", 3, |_, _, arguments| {
         Ok(bind(&arguments[0], arguments[1].clone(), arguments[2].clone()))

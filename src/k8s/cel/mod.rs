@@ -18,6 +18,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use cel::parser::PrattParser;
 use cel::{Context, Env, ExecutionError, IdedExpr};
 
 use crate::base::json::Value;
@@ -78,6 +79,11 @@ pub fn on_one_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK + STACK / 16, STACK + STACK / 8, work)
 }
 
+/// The crate's other parser takes a millisecond for an expression, but it alone can be given further macros.
+fn quick_parser() -> PrattParser {
+    PrattParser::new().enable_optional_syntax(true).max_recursion_depth(MAX_DEPTH)
+}
+
 /// A compiled expression. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<IdedExpr>);
@@ -97,7 +103,9 @@ impl Program {
         if source.len() > MAX_LENGTH {
             return Err(Error::Unsupported(format!("the expression is longer than {MAX_LENGTH} bytes")));
         }
-        let mut expression = ENVIRONMENT.parser().max_recursion_depth(MAX_DEPTH).parse(source).map_err(|errors| {
+        let quickly = quick_parser().parse(source).ok().filter(|it| !macros::is_unexpanded(it));
+        let in_full = || ENVIRONMENT.parser().max_recursion_depth(MAX_DEPTH).parse(source);
+        let mut expression = quickly.map_or_else(in_full, Ok).map_err(|errors| {
             let first = errors.errors.first();
             Error::Unsupported(first.map_or_else(String::new, |error| format!("column {}: {}", error.pos.1, error.msg)))
         })?;

@@ -25,6 +25,11 @@ fn kubernetes_functions_give_their_documented_results() {
         "[5, 6].transformList(i, v, i > 0, v + i) == [7] && {'a': 1}.transformMap(k, v, v + 1) == {'a': 2}",
         "{'a': 'b'}.transformMapEntry(k, v, {v: k}) == {'b': 'a'} && [[1]].all(i, a, a.all(j, b, b == i + j + 1))",
         "isIP('::1') && !isIP('::ffff:1.2.3.4') && isCIDR('10.0.0.0/8') && !isCIDR('10.0.0.0/33')",
+        "math.greatest(1, 2) == 2 && math.least([1, 2]) == 1",
+        "[2, 1].sortBy(x, x) == [1, 2]",
+        "optional.of(1).optMap(x, x + 1).value() == 2",
+        "optional.of(1).optFlatMap(x, optional.of(x)).value() == 1",
+        "-1 - -2 == 1 && -9223372036854775808 < 0 && !!true && (false ? 1 : true ? 2 : 3) == 2 && b'a' != b'\\x62'",
         "[1, 2].map(x, x + 1).filter(x, x > 2) == [3] && [1, 2].exists_one(x, x == 1)",
     ] {
         assert_eq!(compile::compile(expression, &[], Some("bool"), 34).err(), None, "{expression}");

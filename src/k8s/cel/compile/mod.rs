@@ -10,10 +10,9 @@ mod types;
 
 use cel::IdedExpr;
 use cel::common::ast::{ComprehensionExpr, EntryExpr, Expr, LiteralValue};
-use cel::parser::PrattParser;
 
 pub use self::types::{Type, escaped, most_in_a_request};
-use super::{MAX_DEPTH, MAX_LENGTH, STACK};
+use super::{MAX_LENGTH, STACK};
 
 /// The names of types, and the prefixes of functions and of other types.
 const GLOBALS: &str = "bool bytes double dyn int list map null_type optional_type string type uint \
@@ -38,9 +37,7 @@ pub fn compile<'a>(source: &str, variables: &[(&str, Type<'a>)], wanted: Option<
         return Ok(Estimate::UNKNOWN);
     }
     stacker::maybe_grow(STACK, STACK, || {
-        // The crate's other parser takes a millisecond for a rule, and a bundle of CRDs has hundreds.
-        let parser = PrattParser::new().enable_optional_syntax(true).enable_ident_escape_syntax(true);
-        let tree = match parser.max_recursion_depth(MAX_DEPTH).parse(source) {
+        let tree = match super::quick_parser().enable_ident_escape_syntax(true).parse(source) {
             Ok(tree) => tree,
             Err(failure) if failure.errors.iter().any(|it| it.msg.contains("recursion limit")) => {
                 return Ok(Estimate::UNKNOWN);
