@@ -113,7 +113,7 @@ fn use_as_cluster(store: Store) {
 }
 
 fn check(driver: &mut Driver, install: Install) {
-    render(&Pipeline::default().check_on(driver, Loaded { installs: vec![Arc::new(install)], ..Loaded::default() }));
+    render(&Pipeline::default().check_on(driver, Loaded { installs: vec![Arc::new(install)], ..Loaded::default() }).0);
 }
 
 fn diagnose(driver: &mut Driver, log: Option<&str>) {

@@ -103,9 +103,8 @@ fn judge<'a>(plan: &Plan, facts: &Facts, workload: &'a Workload) -> Known<Option
         Ok(_) => return Ok(None),
     };
     // A dry run in a stand-in namespace still shows what mutating webhooks add.
-    let template = workload.first_pod();
     let admitted = dry_run::of_pod(plan, facts, workload).ok().and_then(|trial| trial.accepted());
-    let pod = admitted.unwrap_or(&template);
+    let pod = admitted.unwrap_or(workload.first_pod());
     let (needs, violations) = (Policy::strictest_for(pod, policy.minor), policy.violations(pod));
     if violations.is_empty() && server_says.is_none() {
         return Ok(None);

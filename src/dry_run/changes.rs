@@ -33,9 +33,10 @@ impl Changes {
         let mut changes = Self { is_upgrade: plan.is_upgrade, ..Self::default() };
         let mut is_known = plan.pruning.gaps.is_empty();
         for step in plan.steps.iter().filter(|step| step.is_from_input() && !step.is_hook()) {
-            match facts.get(&Kind::of(&*step.object), step.object.namespace(), step.object.name()) {
+            match step.live(facts) {
                 Ok(None) => changes.created.push(Place::of(&step.object)),
-                Ok(Some(_)) => changes.changed.extend(is_changed(plan, facts, step).then(|| Place::of(&step.object))),
+                Ok(Some(live)) if is_changed(plan, facts, step, live) => changes.changed.push(Place::of(&step.object)),
+                Ok(Some(_)) => {}
                 Err(_) => is_known = false,
             }
         }
@@ -45,8 +46,7 @@ impl Changes {
         // A hook also deletes what has its name, and was no hook before.
         for hook in plan.steps.iter().filter(|it| it.is_hook() && !plan.install.behaviour().tracks_hooks) {
             let deletes = hook.apply.frees_name || hook.apply.is_deleted_on_success;
-            let live =
-                facts.counterpart(&*hook.object).ok().flatten().filter(|it| deletes && it.annotation(HOOK).is_none());
+            let live = hook.live(facts).ok().flatten().filter(|it| deletes && it.annotation(HOOK).is_none());
             let place = live.map(Place::in_cluster).filter(|place| !changes.deleted.contains(place));
             changes.deleted.extend(place);
         }
@@ -78,7 +78,7 @@ pub fn replaces_pods(plan: &Plan, facts: &Facts, workload: &Workload, live: &Val
 
 /// True of an object that is new, too. Where no dry run tells, a Secret may hold anything new.
 pub fn changes_more_than_metadata(plan: &Plan, facts: &Facts, step: &Step) -> bool {
-    let Some(live) = facts.counterpart(&*step.object).ok().flatten().filter(|_| !step.is_hook()) else { return true };
+    let Some(live) = step.live(facts).ok().flatten().filter(|_| !step.is_hook()) else { return true };
     let is_content = |key: &str| !matches!(key, "metadata" | "status");
     match stored(plan, facts, step, live) {
         stored if Kind::SECRET.matches(live) => stored.is_none_or(|stored| content(stored) != content(live)),
@@ -89,11 +89,10 @@ pub fn changes_more_than_metadata(plan: &Plan, facts: &Facts, step: &Step) -> bo
     }
 }
 
-fn is_changed(plan: &Plan, facts: &Facts, step: &Step) -> bool {
-    let Ok(Some(live)) = facts.counterpart(&*step.object) else { return true };
+fn is_changed(plan: &Plan, facts: &Facts, step: &Step, live: &Value) -> bool {
     match stored(plan, facts, step, live) {
         Some(stored) => content(stored) != content(live),
-        None => change::differs(&plan.as_recorded(facts, &step.object.body), live),
+        None => change::differs(plan.as_recorded(facts, step), live),
     }
 }
 

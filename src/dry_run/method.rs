@@ -22,8 +22,7 @@ pub fn request(plan: &Plan, facts: &Facts, step: &Step, resource: &Resource) -> 
             .iter()
             .any(|it| it["manager"] == manager && it["operation"] == "Update")
     };
-    let migrates =
-        step.apply.migrates_own_fields && facts.counterpart(&*step.object).ok().flatten().is_some_and(has_patched);
+    let migrates = step.apply.migrates_own_fields && step.live(facts).ok().flatten().is_some_and(has_patched);
     let Some(apply) = own_request.clone().filter(|_| migrates) else { return Ok(own_request) };
     let reply = facts.send(apply)?;
     let mut causes = reply.body["details"]["causes"].items().iter().map(|cause| cause["message"].text());
@@ -43,7 +42,7 @@ fn by_its_method(plan: &Plan, facts: &Facts, step: &Step, resource: &Resource) -
     let patch = |content_type, body| {
         with_parameters(step, Request { method: http::Method::PATCH, content_type, ..Request::post(path, body) })
     };
-    let live = facts.counterpart(&body);
+    let live = step.live(facts);
     let is_recreated = frees_name && !matches!(live, Ok(None));
     if method == Method::ServerSide && !is_recreated && !body.name().is_empty() {
         return Ok(Some(patch("application/apply-patch+yaml", body).parameter("force", &forces_conflicts.to_string())));

@@ -120,12 +120,12 @@ pub fn of_pod<'a>(plan: &'a Plan, facts: &'a Facts<'a>, workload: &Workload) -> 
     let pods = facts.discovery()?.preferred(&Kind::POD).ok_or_else(|| not_asked("the server lists no Pod kind"))?;
     let create = |pod: Value| Request::post(pods.path(pod.namespace(), None), pod).parameter("dryRun", "All");
     let pod = workload.first_pod();
-    let trial = Trial::of(facts.send(create(pod.clone()))?, &pod);
+    let trial = Trial::of(facts.send(create(pod.clone()))?, pod);
     if trial.reason() == Some(&Reason::Forbidden) {
         let message = "this user may not create pods, so none was tried against the cluster's admission rules";
         return Err(Unknown::new(facts::Reason::Forbidden, message, "Grant `create` on pods. Only dry runs are sent."));
     }
-    stand_in::retry(plan.settled(step, facts), facts, trial, || pod, create)?.answered()
+    stand_in::retry(plan.settled(step, facts), facts, trial, || pod.clone(), create)?.answered()
 }
 
 pub fn step_refusal(plan: &Plan, facts: &Facts, step: &Step) -> Option<Refusal> {
@@ -154,7 +154,7 @@ fn endpoint<'a>(facts: &Facts, step: &'a Step) -> Known<&'a Resource> {
     if step.object.name().is_empty() && step.object.body["metadata"]["generateName"].non_empty().is_none() {
         return Err(not_asked("the object has no name"));
     }
-    if step.phase == Phase::Namespace && facts.counterpart(&*step.object)?.is_some() {
+    if step.phase == Phase::Namespace && step.live(facts)?.is_some() {
         return Err(not_asked("the namespace exists"));
     }
     if is_aggregated(facts, resource, &step.object.body)? {

@@ -16,7 +16,7 @@ pub struct EffectivePod {
 
 /// Only a dry run shows what webhooks add, and only the plan what the install itself changes, so both go into it.
 pub fn effective_pod(plan: &Plan, facts: &Facts, workload: &Workload) -> EffectivePod {
-    let mut pod = workload.first_pod();
+    let mut pod = workload.first_pod().clone();
     let spec = &mut pod["spec"];
     let mut gap = plan.add_pod_defaults(facts, &plan.steps[workload.step], &workload.namespace, spec).err();
     let trial = workload.implied.is_none().then(|| of_pod(plan, facts, workload).ok()).flatten();

@@ -137,7 +137,11 @@ impl<'a> Facts<'a> {
 
     /// The cluster's object of this one's kind, version, namespace and name.
     pub fn counterpart(&self, object: &impl Json) -> Known<Option<&'a Value>> {
-        self.get_at(Kind::of(object), Some(object.version()), object.namespace(), object.name())
+        let kind = Kind::of(object);
+        // In the preferred version it is the query of `get`, so that the object is fetched once.
+        let preferred = self.discovery().ok().and_then(|served| served.preferred(&kind));
+        let version = Some(object.version()).filter(|own| preferred.is_some_and(|it| it.version != *own));
+        self.get_at(kind, version, object.namespace(), object.name())
     }
 
     /// Empty when the kind is not served. Every item has its `apiVersion` and `kind`.

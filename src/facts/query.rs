@@ -101,11 +101,10 @@ impl List {
     }
 
     pub fn selects(&self, object: &Value) -> bool {
-        let field = |path: &str| path.split('.').fold(object, |value, key| &value[key]).text();
         self.kind.matches(object)
             && (self.namespace.is_none() || object.namespace().is_none_or(|it| Some(it) == self.namespace.as_deref()))
             && self.labels.iter().all(|(key, value)| object.label(key) == Some(value))
-            && self.fields.iter().all(|(path, value)| field(path) == value)
+            && self.fields.iter().all(|(path, value)| object.at(path).text() == value)
     }
 
     /// Whether this list's answer holds all of the other's.

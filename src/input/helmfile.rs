@@ -287,7 +287,6 @@ fn values_of(folder: &Path, release: &Value, unread: Option<&Failure>) -> Result
 
 /// A `condition` names a switch among the state's values.
 fn is_installed(state: &Value, release: &Value) -> bool {
-    let condition =
-        release["condition"].non_empty().map(|path| path.split('.').fold(&state["renderedvalues"], |it, key| &it[key]));
+    let condition = release["condition"].non_empty().map(|path| state["renderedvalues"].at(path));
     release["installed"] != false && condition.is_none_or(|switch| *switch != false)
 }

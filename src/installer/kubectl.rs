@@ -53,7 +53,7 @@ fn schedule(install: &Install, _: &Facts) -> Schedule {
 pub fn rights_to_write(step: &Step, facts: &Facts) -> Vec<Right> {
     let is_applied = step.is_server_side();
     let patch = |is_sure: bool| Right { doubt: (!is_sure).then_some(Doubt::PartialView), ..Right::to("patch") };
-    match facts.counterpart(&*step.object) {
+    match step.live(facts) {
         Ok(None) => rights_to_create(step),
         Ok(Some(_)) if step.apply.method == Method::Replace => vec![Right::to("update")],
         // A client-side apply sends no empty patch.

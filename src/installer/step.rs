@@ -1,10 +1,11 @@
 //! One object as an installer sends it: when, how, and with which rights.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::base::finding::Doubt;
+use crate::base::json::Value;
 use crate::base::object::Object;
-use crate::facts::Resource;
+use crate::facts::{Facts, Known, Resource};
 
 #[derive(Default)]
 pub struct Schedule {
@@ -25,6 +26,10 @@ pub struct Step {
     /// How many steps the installer takes before it waits for this one's pods.
     pub awaited_after: usize,
     pub apply: Apply,
+    /// Most checks ask for it, and in a large install the lookup would be a good part of their time.
+    pub counterpart: OnceLock<Option<Value>>,
+    /// What a snapshot would hold of the object.
+    pub as_recorded: OnceLock<Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -122,7 +127,8 @@ impl Schedule {
         let end = self.steps.len() + batch.len();
         for (apply, object) in batch {
             let (index, awaited_after) = (self.steps.len(), if apply.is_awaited { end } else { usize::MAX });
-            self.steps.push(Step { index, phase, object, served: Served::No, awaited_after, apply });
+            let (served, counterpart, as_recorded) = (Served::No, OnceLock::new(), OnceLock::new());
+            self.steps.push(Step { index, phase, object, served, awaited_after, apply, counterpart, as_recorded });
         }
     }
 }
@@ -133,6 +139,14 @@ impl Step {
             Served::Now(resource) | Served::ByCrd(resource) => Some(resource),
             Served::No => None,
         }
+    }
+
+    /// The cluster's object of this one's kind, version, namespace and name.
+    pub fn live(&self, facts: &Facts) -> Known<Option<&Value>> {
+        if let Some(live) = self.counterpart.get() {
+            return Ok(live.as_ref());
+        }
+        facts.counterpart(&*self.object).map(|live| self.counterpart.get_or_init(|| live.cloned()).as_ref())
     }
 
     pub fn is_hook(&self) -> bool {

@@ -1,6 +1,5 @@
 //! What is wrong with one field of an object, whether the API server says so or our model of it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 
@@ -78,7 +77,7 @@ struct Route<'a> {
 }
 
 enum Hop<'a> {
-    Fields(Cow<'a, str>),
+    Fields(&'a str),
     Entry(&'a str),
     Item(usize),
 }
@@ -94,12 +93,12 @@ impl<'a> Part<'a> {
     }
 
     /// `path` is a key, or several joined by dots.
-    pub fn get(&self, path: &str) -> Self {
-        self.child(Hop::Fields(path.to_owned().into()), path.split('.').fold(self.value, |value, key| &value[key]))
+    pub fn get(&self, path: &'a str) -> Self {
+        self.child(Hop::Fields(path), self.value.at(path))
     }
 
     pub fn field_named(&self, key: &'a str) -> Self {
-        self.child(Hop::Fields(key.into()), &self.value[key])
+        self.child(Hop::Fields(key), &self.value[key])
     }
 
     pub fn items(&self) -> impl Iterator<Item = Self> + use<'a> {

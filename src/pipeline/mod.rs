@@ -73,7 +73,12 @@ impl Pipeline {
         let mut targets = load::by_cluster(&self.config, request, clusters)?;
         targets.retain(|target| !target.loaded.is_blank());
         ensure!(!targets.is_empty(), "the input holds no Kubernetes objects");
-        let reports = targets.into_iter().map(|mut target| self.check_on(&mut target.opened.driver, target.loaded));
+        let reports = targets.into_iter().map(|mut target| {
+            let (report, plans) = self.check_on(&mut target.opened.driver, target.loaded);
+            // Freeing a large install takes a tenth of the run, so the report does not wait for it.
+            rayon::spawn(|| drop((plans, target.opened)));
+            report
+        });
         let mut report = Report::combined(reports.collect()).context("nothing was checked")?;
         report.note_stale_ignores(&self.config.triage(), covers_repository);
         Ok(report)
@@ -83,11 +88,7 @@ impl Pipeline {
         request.inputs.is_empty() || request.names(&self.config.folder())
     }
 
-    pub fn check_on(&self, driver: &mut Driver, loaded: Loaded) -> Report {
-        self.check_with_plans(driver, loaded).0
-    }
-
-    fn check_with_plans(&self, driver: &mut Driver, mut loaded: Loaded) -> (Report, Vec<Plan>) {
+    pub fn check_on(&self, driver: &mut Driver, mut loaded: Loaded) -> (Report, Vec<Plan>) {
         let skipped_files = std::mem::take(&mut loaded.skipped_files);
         let (plans, findings) = self.run_checks_on(driver, loaded);
         (Report { skipped_files, ..self.report_on(driver, &plans, findings) }, plans)

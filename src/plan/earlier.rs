@@ -59,7 +59,7 @@ impl Shared {
         let objects = Vec::from_iter(objects);
         shared.scopes = Scopes::new(objects.iter().map(|(object, _)| &**object), facts);
         for (object, number) in objects {
-            let served = shared.scopes.served(&object, &Types::new(), |_| true);
+            let served = shared.scopes.served(&object, &Types::default(), |_| true);
             shared.objects.push((served.place(object, &shared.installs[number].namespace), number));
         }
         let objects = || shared.objects.iter().map(|(object, _)| object);

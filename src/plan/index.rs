@@ -1,6 +1,6 @@
 //! Finds the objects of a plan without a scan, so that a check stays linear in a large install.
 
-use std::collections::HashMap;
+use ahash::HashMap;
 
 use crate::base::json::Json;
 use crate::base::object::{Kind, Object};

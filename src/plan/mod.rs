@@ -54,6 +54,8 @@ pub struct Plan {
     index: Index,
     /// The positions of the steps that may run a known product.
     runners: Vec<usize>,
+    /// For each product of the rules, whether this install or an earlier one holds resources of it.
+    holds_resources: OnceLock<Vec<bool>>,
     requests: OnceLock<Requests>,
 }
 
@@ -96,6 +98,7 @@ impl Plan {
             pruning: Pruning::default(),
             index,
             runners,
+            holds_resources: OnceLock::new(),
             requests: OnceLock::new(),
         };
         plan.pruning = Pruning::of(&plan, facts);

@@ -16,7 +16,11 @@ const MAX_PREFIX: usize = 58;
 
 impl Workload {
     /// As its controller sends it.
-    pub fn first_pod(&self) -> Value {
+    pub fn first_pod(&self) -> &Value {
+        self.first_pod.get_or_init(|| self.make_first_pod())
+    }
+
+    fn make_first_pod(&self) -> Value {
         let (template, name) = (&self.template, &self.name);
         if self.controller == Controller::Pod && self.implied.is_none() {
             return template.clone();

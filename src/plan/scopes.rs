@@ -1,7 +1,8 @@
 //! The endpoint and scope of each kind, from discovery and from the CRDs of the input.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use ahash::HashMap;
 
 use crate::base::json::{Json, Value};
 use crate::base::object::{Kind, Object};
@@ -20,7 +21,7 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn new<'a>(earlier: impl Iterator<Item = &'a Object>, facts: &Facts) -> Self {
-        let mut defined = Types::<Vec<_>>::new();
+        let mut defined = Types::<Vec<_>>::default();
         for (position, object) in earlier.enumerate() {
             defined_by([object]).into_iter().for_each(|(key, it)| defined.entry(key).or_default().push((position, it)));
         }

@@ -1,11 +1,10 @@
 //! Whether an install starts a workload's pods now, later or never.
 
-use std::borrow::Cow;
-
 use super::workloads::Controller;
 use super::{Plan, Workload};
 use crate::base::json::{Json, Value};
 use crate::facts::{Facts, Source};
+use crate::installer::Step;
 use crate::k8s::rollout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,9 +91,8 @@ impl Workload {
     }
 
     /// The object that this workload's step updates. A hook is made anew each time.
-    pub fn live<'a>(&self, plan: &Plan, facts: &Facts<'a>) -> Option<&'a Value> {
-        let is_updated = self.implied.is_none() && !plan.steps[self.step].is_hook();
-        is_updated.then(|| facts.counterpart(&*self.object).ok().flatten())?
+    pub fn live<'a>(&self, plan: &'a Plan, facts: &Facts) -> Option<&'a Value> {
+        Some(&plan.steps[self.step]).filter(|step| self.implied.is_none() && !step.is_hook())?.live(facts).ok()?
     }
 
     /// A manifest without `replicas` leaves the count to an autoscaler.
@@ -109,16 +107,18 @@ impl Workload {
         if is_unchanged(&self.template) {
             return Some(false);
         }
-        (!is_unchanged(self.field.read(&plan.as_recorded(facts, &self.object.body)))).then_some(true)
+        (!is_unchanged(self.field.read(plan.as_recorded(facts, &plan.steps[self.step])))).then_some(true)
     }
 }
 
 impl Plan {
-    /// The object less what the source of the facts leaves out, so that it compares with a live one.
-    pub fn as_recorded<'v>(&self, facts: &Facts, object: &'v Value) -> Cow<'v, Value> {
+    /// The step's object less what the source of the facts leaves out, so that it compares with a live one.
+    pub fn as_recorded<'a>(&self, facts: &Facts, step: &'a Step) -> &'a Value {
         match facts.target.source {
-            Source::Snapshot => Cow::Owned(self.install.rules.recorder().object(object)),
-            _ => Cow::Borrowed(object),
+            Source::Snapshot => {
+                step.as_recorded.get_or_init(|| self.install.rules.recorder().object(&step.object.body))
+            }
+            _ => &step.object.body,
         }
     }
 }

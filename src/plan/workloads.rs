@@ -1,6 +1,6 @@
 //! The pods that an install leads to.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Plan, Served, Step, embedded};
 use crate::base::finding::Place;
@@ -31,6 +31,7 @@ pub struct Workload {
     pub implied: Option<Implied>,
     /// What messages call it, where it is a copy of a pod that `diagnose` has found stuck.
     pub stands_for: Option<String>,
+    pub(super) first_pod: OnceLock<Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +58,23 @@ pub enum Controller {
 }
 
 impl Workload {
+    pub(super) fn new(step: &Step, controller: Controller, name: &str, field: Field, replicas: usize) -> Self {
+        let object = &step.object;
+        Self {
+            step: step.index,
+            object: Arc::clone(object),
+            controller,
+            name: name.to_owned(),
+            namespace: object.namespace().unwrap_or_default().to_owned(),
+            replicas: if is_suspended(&object.body) && queue_of(&object.body).is_none() { 0 } else { replicas },
+            template: field.read(&object.body).clone(),
+            field,
+            stands_for: None,
+            implied: None,
+            first_pod: OnceLock::new(),
+        }
+    }
+
     pub fn spec(&self) -> &Value {
         &self.template["spec"]
     }
@@ -143,31 +161,14 @@ fn built_in(step: &Step) -> Option<Workload> {
         _ => count("replicas").unwrap_or(1),
     };
     let field = if controller == Controller::Pod { Field::default() } else { spec.key("template") };
-    Some(workload(step, controller, object.name().to_owned(), field, replicas))
+    Some(Workload::new(step, controller, object.name(), field, replicas))
 }
 
 fn custom(step: &Step) -> Vec<Workload> {
     let name = step.object.name();
-    let workloads =
-        embedded::templates(&step.object).into_iter().map(|embedded::Template { part, field, replicas }| {
-            let name = if part.is_empty() { name.to_owned() } else { format!("{name}-{part}") };
-            workload(step, Controller::Custom, name, field, replicas)
-        });
-    workloads.collect()
-}
-
-fn workload(step: &Step, controller: Controller, name: String, field: Field, replicas: usize) -> Workload {
-    let object = &step.object;
-    Workload {
-        step: step.index,
-        object: Arc::clone(object),
-        controller,
-        name,
-        namespace: object.namespace().unwrap_or_default().to_owned(),
-        replicas: if is_suspended(&object.body) && queue_of(&object.body).is_none() { 0 } else { replicas },
-        template: field.read(&object.body).clone(),
-        field,
-        stands_for: None,
-        implied: None,
-    }
+    let workload = |embedded::Template { part, field, replicas }| {
+        let name = if part.is_empty() { name } else { &format!("{name}-{part}") };
+        Workload::new(step, Controller::Custom, name, field, replicas)
+    };
+    embedded::templates(&step.object).into_iter().map(workload).collect()
 }

@@ -99,6 +99,12 @@ impl Value {
         route.split('/').skip(1).try_fold(self, Self::get)
     }
 
+    /// The value at keys that are joined by dots, such as `spec.replicas`. What is absent reads as null.
+    pub fn at(&self, path: &str) -> &Self {
+        // On so short a text, a set of letters is found sooner than a single one.
+        path.split(['.']).fold(self, |value, key| &value[key])
+    }
+
     pub fn pointer_mut(&mut self, route: &str) -> Option<&mut Self> {
         route.split('/').skip(1).try_fold(self, Self::get_mut)
     }

@@ -152,7 +152,7 @@ fn note_unasked_webhooks(subject: &Subject<'_>, stand_in: Option<&str>, findings
     };
     let webhooks = configurations.iter().flat_map(|configuration| configuration["webhooks"].items());
     let unasked = webhooks.filter(|webhook| {
-        subject.request(&subject.object).is_selected_by(webhook)
+        subject.request(subject.object).is_selected_by(webhook)
             && selects_namespace(subject, webhook)
             && !was_asked(webhook)
     });

@@ -11,12 +11,10 @@ use crate::k8s::quantity::Resources;
 use crate::k8s::{limit_range, pod};
 
 pub fn check(subject: &Subject<'_>, findings: &mut Findings) {
-    let object = &*subject.object;
+    let object = subject.object;
     let claims = match object.kind() {
         "PersistentVolumeClaim" => std::slice::from_ref(object),
-        "StatefulSet" if subject.facts.counterpart(object) == Ok(None) => {
-            object["spec"]["volumeClaimTemplates"].items()
-        }
+        "StatefulSet" if subject.step.live(subject.facts) == Ok(None) => object["spec"]["volumeClaimTemplates"].items(),
         _ => &[],
     };
     let Some(namespace) = object.namespace().filter(|_| Kind::POD.matches(object) || !claims.is_empty()) else {

@@ -7,8 +7,6 @@ mod policy;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
-
 use super::Check;
 use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
 use crate::base::json::{Json, Value};
@@ -27,9 +25,8 @@ pub const CHECK: Check = Check {
 };
 
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
-    let is_sent = |step: &&Step| {
-        step.resource().is_some() && (step.phase != Phase::Namespace || facts.counterpart(&*step.object) == Ok(None))
-    };
+    let is_sent =
+        |step: &&Step| step.resource().is_some() && (step.phase != Phase::Namespace || step.live(facts) == Ok(None));
     let objects = plan.steps.iter().filter(is_sent).map(|step| Subject::of_step(plan, facts, step));
     let templates = plan.workloads.iter().filter(|it| it.controller != Controller::Pod || it.implied.is_some());
     let subjects: Vec<Subject<'_>> = objects.chain(templates.map(|it| Subject::of_pod(plan, facts, it))).collect();
@@ -50,7 +47,7 @@ struct Subject<'a> {
     facts: &'a Facts<'a>,
     step: &'a Step,
     workload: Option<&'a Workload>,
-    object: Cow<'a, Value>,
+    object: &'a Value,
     trial: Known<Trial<'a>>,
     /// The cluster at the last moment at which the write can succeed.
     state: State<'a>,
@@ -58,13 +55,13 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn of_step(plan: &'a Plan, facts: &'a Facts<'a>, step: &'a Step) -> Self {
-        let (object, trial) = (Cow::Borrowed(&step.object.body), dry_run::of_step(plan, facts, step));
+        let (object, trial) = (&step.object.body, dry_run::of_step(plan, facts, step));
         Self { plan, facts, step, workload: None, object, trial, state: plan.before(step, facts) }
     }
 
     fn of_pod(plan: &'a Plan, facts: &'a Facts<'a>, workload: &'a Workload) -> Self {
         let step = &plan.steps[workload.step];
-        let (object, trial) = (Cow::Owned(workload.first_pod()), dry_run::of_pod(plan, facts, workload));
+        let (object, trial) = (workload.first_pod(), dry_run::of_pod(plan, facts, workload));
         Self { plan, facts, step, workload: Some(workload), object, trial, state: plan.settled(step, facts) }
     }
 
@@ -90,7 +87,7 @@ impl<'a> Subject<'a> {
 
     fn request<'b>(&'b self, object: &'b Value) -> webhook::Request<'b> {
         let (plural, old_object) = match (self.workload, self.step.resource()) {
-            (None, Some(resource)) => (resource.plural.as_str(), self.facts.counterpart(&*self.object).ok().flatten()),
+            (None, Some(resource)) => (resource.plural.as_str(), self.step.live(self.facts).ok().flatten()),
             _ => ("pods", None),
         };
         webhook::Request { object, old_object, plural, namespace: self.object.namespace() }

@@ -52,7 +52,7 @@ fn judge(subject: &Subject<'_>, policy: &Value, binding: &Value, findings: &mut 
         trial.stand_ins.iter().any(|stand_in| stand_in.is_named_in(&expressions))
     });
     let object = defaulted.filter(|_| !is_about_stand_in);
-    match broken_rule(subject, object.unwrap_or(&subject.object), policy, binding) {
+    match broken_rule(subject, object.unwrap_or(subject.object), policy, binding) {
         Ok(None) if !server_denies => {}
         Ok(Some(_)) if let Err(unknown) = is_surely_selected(subject, policy, binding) => {
             findings.skip(Unchecked::because(CheckId::Admission, &unknown));
@@ -80,7 +80,7 @@ fn judge(subject: &Subject<'_>, policy: &Value, binding: &Value, findings: &mut 
         }
         Ok(None) => findings.skip(subject.unchecked(format!("policy {name} could only be tried in another namespace"))),
         Err(error) => {
-            let error = Secrets::of_object(&subject.object).redact(&error.to_string());
+            let error = Secrets::of_object(subject.object).redact(&error.to_string());
             findings.skip(subject.unchecked(format!("policy {name} could not be evaluated: {error}")));
         }
     }
@@ -157,7 +157,7 @@ fn applies(subject: &Subject<'_>, policy: &Value, binding: &Value) -> bool {
 }
 
 fn selects(subject: &Subject<'_>, resources: &Value) -> bool {
-    let request = subject.request(&subject.object);
+    let request = subject.request(subject.object);
     let lists = |rules: &str| {
         resources[rules].items().iter().any(|rule| {
             let names = &rule["resourceNames"];

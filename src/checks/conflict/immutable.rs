@@ -14,8 +14,8 @@ pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let deployed: HashMap<_, _> = deployed.map(|object| (identity(&object.body), &object.body)).collect();
     for step in plan.steps.iter().filter(|step| !facts.target.can_send && is_updated(step)) {
         let new = &step.object.body;
-        findings.found.extend(match facts.counterpart(new) {
-            Ok(live) => live.and_then(|live| report(facts, step, Old::Stored(live), &plan.as_recorded(facts, new))),
+        findings.found.extend(match step.live(facts) {
+            Ok(live) => live.and_then(|live| report(facts, step, Old::Stored(live), plan.as_recorded(facts, step))),
             Err(_) => deployed.get(&identity(new)).and_then(|old| report(facts, step, Old::Applied(old), new)),
         });
     }

@@ -31,7 +31,7 @@ type Existing<'a> = (&'a Step, &'a Value);
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let steps = plan.steps.iter().filter(|step| step.is_from_input() && matches!(step.served, Served::Now(_)));
     let existing: Vec<Existing> =
-        steps.filter_map(|step| Some((step, findings.known(ID, facts.counterpart(&*step.object))??))).collect();
+        steps.filter_map(|step| Some((step, findings.known(ID, step.live(facts))??))).collect();
     findings.found.extend(existing.iter().filter_map(|&(step, live)| being_deleted(plan, step, live)));
     if plan.install.installer.is_helm() {
         ownership::check(plan, facts, &existing, findings);
@@ -44,7 +44,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
 
 fn ask_the_server(plan: &Plan, facts: &Facts, knows_services: bool, findings: &mut Findings) {
     for step in plan.steps.iter().filter(|step| step.is_from_input() && matches!(step.served, Served::Now(_))) {
-        let live = facts.counterpart(&*step.object);
+        let live = step.live(facts);
         if live == Ok(None) && !Kind::SERVICE.matches(&*step.object) {
             continue;
         }

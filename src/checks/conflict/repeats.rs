@@ -21,12 +21,11 @@ pub fn faults(plan: &Plan, facts: &Facts, existing: &[Existing]) -> Vec<Finding>
         let Some(first) = seen.insert(identity(&second.object.body), second) else { continue };
         let fails = match first.phase {
             // Helm checks who owns its templates' objects after it has sent `crds/`, which it does not mark.
-            Phase::Crds => !plan.install.options.take_ownership && facts.counterpart(&*first.object) == Ok(None),
+            Phase::Crds => !plan.install.options.take_ownership && first.live(facts) == Ok(None),
             // Helm 3 stops at an object that has appeared since it looked, unless the last revision holds it.
             _ if adopts && plan.install.installer == Installer::Helm3 => {
-                let object = &second.object.body;
-                facts.counterpart(object) == Ok(None)
-                    && history::stored_object(&plan.install, facts, object) == Ok(None)
+                second.live(facts) == Ok(None)
+                    && history::stored_object(&plan.install, facts, &second.object.body) == Ok(None)
             }
             _ => !adopts && !second.is_server_side(),
         };

@@ -56,7 +56,7 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     }
     let hooks = plan.steps.iter().filter(|it| it.is_hook() && (it.apply.frees_name || it.apply.is_deleted_on_success));
     for hook in hooks.filter(|hook| data::may_hold_data(&hook.object.body)) {
-        let Ok(Some(live)) = facts.counterpart(&*hook.object) else { continue };
+        let Ok(Some(live)) = hook.live(facts) else { continue };
         let fix = "It is a hook, which is deleted each time that it runs: run it only on the first install.";
         let loss = findings.known(ID, deletions.data_lost_with(live)).flatten();
         findings.found.extend(loss.map(|loss| report(live, loss, fix).at(Place::of(&hook.object))));

@@ -1,6 +1,5 @@
 //! Kinds that exist, at a version that is not served.
 
-use super::report;
 use crate::base::finding::CheckId;
 use crate::checks::Check;
 
@@ -8,5 +7,6 @@ pub const CHECK: Check = Check {
     id: CheckId::ApiVersion,
     summary: "Every API version is one that the cluster serves",
     manual: include_str!("../api_version.md"),
-    run: |plan, facts, findings| report(CheckId::ApiVersion, plan, facts, findings),
+    // The run of the `kind` check finds these too.
+    run: |_, _, _| {},
 };

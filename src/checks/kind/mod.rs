@@ -23,15 +23,13 @@ pub const CHECK: Check = Check {
     id: CheckId::Kind,
     summary: "Every kind is served when the installer sends it",
     manual: include_str!("../kind.md"),
-    run: |plan, facts, findings| report(CheckId::Kind, plan, facts, findings),
+    run,
 };
 
 /// One analysis serves two checks: `api-version` takes what a change of `apiVersion` mends, and `kind` the rest.
-fn report(check: CheckId, plan: &Plan, facts: &Facts, findings: &mut Findings) {
-    let mut all = Findings::default();
-    analyse(plan, facts, &mut all);
-    findings.found.extend(all.found.into_iter().filter(|finding| finding.check == check));
-    findings.unchecked.extend(all.unchecked.into_iter().filter(|unchecked| unchecked.check == check));
+fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
+    analyse(plan, facts, findings);
+    findings.found.sort_by_key(|finding| finding.check);
 }
 
 fn analyse(plan: &Plan, facts: &Facts, findings: &mut Findings) {

@@ -27,7 +27,7 @@ struct Grant<'a> {
 impl Grant<'_> {
     fn lacking(&self) -> Known<Vec<Want>> {
         let object = &self.step.object.body;
-        let live = self.needs.facts.counterpart(object).ok().flatten();
+        let live = self.step.live(self.needs.facts).ok().flatten();
         if live.is_some_and(|live| !change::differs(object, live)) {
             return Ok(Vec::new());
         }

@@ -32,8 +32,7 @@ fn want(needs: &Needs, step: &Step, Right { verb, has_name, doubt }: Right) -> O
     // Every installer needs these, so they do not rest on a guess of which one it is.
     let is_common = step.is_from_input() && matches!(verb, "get" | "create");
     // A request that names a namespace counts as one within it.
-    let own_name =
-        name.filter(|_| Kind::NAMESPACE.matches(&**object) && needs.facts.counterpart(&**object) != Ok(None));
+    let own_name = name.filter(|_| Kind::NAMESPACE.matches(&**object) && step.live(needs.facts) != Ok(None));
     Some(Want {
         namespace: object.namespace().or(own_name).map(str::to_owned),
         permission: Permission::new(verb, &resource.group, &resource.plural, name),

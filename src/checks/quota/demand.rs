@@ -127,7 +127,7 @@ fn of_object<'a>(needs: &Needs<'a>, step: &'a Step) -> Known<Vec<Demand<'a>>> {
     } else {
         let repeated =
             needs.plan.before(step, needs.facts).sent_object(&Kind::of(&**object), object.namespace(), object.name());
-        (object.title(), repeated.map(Json::json).or(needs.facts.counterpart(&**object)?))
+        (object.title(), repeated.map(Json::json).or(step.live(needs.facts)?))
     };
     let (new, old) = (Load::of(needs, &object.body), old.map(|old| Load::of(needs, old)));
     Ok(vec![Demand { step, workload: None, title, new, old, pace: Pace::Replaces }])
@@ -135,7 +135,7 @@ fn of_object<'a>(needs: &Needs<'a>, step: &'a Step) -> Known<Vec<Demand<'a>>> {
 
 fn of_workload<'a>(needs: &Needs<'a>, workload: &'a Workload) -> Known<Vec<Demand<'a>>> {
     let step = &needs.plan.steps[workload.step];
-    let live = needs.facts.counterpart(&*workload.object)?.filter(|_| !step.is_hook());
+    let live = step.live(needs.facts)?.filter(|_| !step.is_hook());
     // Running pods are counted without what webhooks gave them, so those that replace them are too.
     let spec = match live {
         Some(_) => with_defaults(needs, step, &workload.namespace, workload.spec()),

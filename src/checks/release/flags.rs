@@ -15,8 +15,7 @@ pub fn fault(plan: &Plan, facts: &Facts) -> Option<Finding> {
     let is_server_side = plan.steps.iter().find(|step| step.is_from_input())?.is_server_side();
     let in_phase = |phase| plan.steps.iter().filter(move |step| step.phase == phase);
     // A first install only creates, and minds neither flag in that, unless it adopts an object.
-    let updates =
-        plan.is_upgrade || in_phase(Phase::Main).any(|step| matches!(facts.counterpart(&*step.object), Ok(Some(_))));
+    let updates = plan.is_upgrade || in_phase(Phase::Main).any(|step| matches!(step.live(facts), Ok(Some(_))));
     let (message, fix) = match (options.force_conflicts, options.force_replace) {
         (true, true) => ("--force-conflicts together with --force-replace", "Leave out one of them."),
         (true, _) if !is_server_side && (updates || in_phase(Phase::Crds).count() > 0) => (

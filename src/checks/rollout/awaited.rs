@@ -113,7 +113,7 @@ pub fn resources(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let reads_conditions = plan.install.readiness() == Readiness::Kstatus;
     let awaited = plan.steps.iter().filter(|step| reads_conditions && step.apply.is_awaited && !step.is_hook());
     for step in awaited.filter(|step| !apis::is_built_in(step.object.group())) {
-        let Ok(Some(live)) = facts.counterpart(&*step.object) else { continue };
+        let Ok(Some(live)) = step.live(facts) else { continue };
         let faults = [("Stalled", "True"), ("Ready", "False")];
         let holds = |(name, status): &(&str, &str)| live.condition(name).is_some_and(|it| it["status"] == *status);
         let Some((name, status)) = faults.into_iter().find(holds) else { continue };

@@ -58,7 +58,7 @@ struct Review<'a> {
     needs: &'a Needs<'a>,
     workload: &'a Workload,
     state: State<'a>,
-    pod: Value,
+    pod: &'a Value,
 }
 
 /// A constraint, and what it refuses in the pod.
@@ -79,7 +79,7 @@ impl<'a> Review<'a> {
         let open = OPEN_TO_ALL.into_iter().find(|name| constraints.iter().any(|it| it.name() == *name));
         constraints.retain(|it| self.pod.annotation(scc::REQUIRED).is_none_or(|name| it.name() == name));
         constraints.sort_by_key(|constraint| scc::order(constraint));
-        let attempts = constraints.into_iter().map(|it| (it, scc::violations(it, &self.pod, &allocation)));
+        let attempts = constraints.into_iter().map(|it| (it, scc::violations(it, self.pod, &allocation)));
         let (usable, others): (Vec<Attempt>, Vec<Attempt>) =
             attempts.partition(|(it, _)| rights.may_use(it) || rights.gap.is_some() && Some(it.name()) == open);
         if usable.iter().any(|(_, violations)| violations.is_empty()) {

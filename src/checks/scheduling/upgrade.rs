@@ -26,10 +26,10 @@ pub enum History<'a> {
 }
 
 impl<'a> History<'a> {
-    pub fn of(workload: &Workload, plan: &Plan, facts: &Facts<'a>) -> Self {
+    pub fn of(workload: &Workload, plan: &'a Plan, facts: &Facts) -> Self {
         let object = &*workload.object;
         let is_operators = workload.implied.is_some() || !matches!(object.group(), "" | "apps" | "batch");
-        match facts.counterpart(object) {
+        match plan.steps[workload.step].live(facts) {
             _ if workload.controller == Controller::CronJob => Self::New,
             Ok(None) if workload.implied.is_none() => Self::New,
             // A hook is deleted and made again.

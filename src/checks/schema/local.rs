@@ -18,7 +18,7 @@ pub fn faults(plan: &Plan, facts: &Facts, step: &Step) -> Known<Vec<Fault>> {
 pub fn faults_by(schema: Schema, facts: &Facts, step: &Step) -> Vec<Fault> {
     let object = &step.object.body;
     // Anything but a live cluster has had the strings of its custom resources blanked.
-    let old = (facts.target.source == Source::Live).then(|| facts.counterpart(object).ok()?).flatten();
+    let old = (facts.target.source == Source::Live).then(|| step.live(facts).ok()?).flatten();
     let mut faults = schema.validate(object, old, step.is_server_side());
     if !schema.is_custom() {
         faults.retain(|it| it.flaw != Flaw::UnsupportedValue || !validation::is_dropped(&it.field, minor(facts)));
@@ -43,7 +43,7 @@ pub fn common_faults(facts: &Facts, step: &Step) -> Vec<Fault> {
     faults.retain(|fault| !is_supplied_by_old(facts, step, fault));
     // The server lets an object keep what it already has, though a later rule forbids it.
     if !faults.is_empty()
-        && let Ok(Some(old)) = facts.counterpart(&*step.object)
+        && let Ok(Some(old)) = step.live(facts)
     {
         let kept = faults_of(old);
         faults.retain(|fault| !kept.contains(fault));
@@ -58,7 +58,7 @@ pub fn minor(facts: &Facts) -> u32 {
 
 /// A manifest for an object that exists may leave out what the object has.
 fn is_supplied_by_old(facts: &Facts, step: &Step, fault: &Fault) -> bool {
-    let Ok(Some(old)) = facts.counterpart(&*step.object) else { return false };
+    let Ok(Some(old)) = step.live(facts) else { return false };
     locate::field(old, &fault.field).0.len() > locate::field(&step.object.body, &fault.field).0.len()
 }
 

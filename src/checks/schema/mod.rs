@@ -199,7 +199,7 @@ fn judge_pod(plan: &Plan, facts: &Facts, workload: &Workload, trial: &Known<Tria
     let faults = match trial.as_ref().map(|trial| &trial.verdict) {
         Ok(DryRunResult::Refused(refusal)) if refusal.reason == Reason::Invalid => refusal.faults.clone(),
         Ok(DryRunResult::Refused(_)) | Err(_) if workload.controller == Controller::StatefulSet => {
-            validation::faults(&workload.first_pod(), local::minor(facts), &[])
+            validation::faults(workload.first_pod(), local::minor(facts), &[])
         }
         _ => return,
     };

@@ -13,7 +13,7 @@ use crate::plan::{LeftOut, Plan, Step};
 /// Takes out the faults that it explains.
 pub fn explain(plan: &Plan, facts: &Facts, step: &Step, faults: &mut Vec<Fault>) -> Option<Finding> {
     if Kind::CRD.matches(&*step.object) {
-        let finding = dropped_stored_version(step, facts.counterpart(&*step.object).ok()??)?;
+        let finding = dropped_stored_version(step, step.live(facts).ok()??)?;
         faults.retain(|fault| !fault.field.contains("storedVersions"));
         return Some(finding);
     }

@@ -56,9 +56,8 @@ pub fn cause(webhook: &str) -> Cause {
 
 /// What controllers create for a workload, each with its plural.
 fn made_for(workload: &Workload) -> Vec<(Value, &'static str)> {
-    let pod = workload.first_pod();
-    let metadata = pod["metadata"].clone();
-    let mut made = vec![(pod, "pods")];
+    let metadata = &workload.first_pod()["metadata"];
+    let mut made = vec![(workload.first_pod().clone(), "pods")];
     match workload.controller {
         Controller::Deployment => {
             made.push((json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "metadata": metadata}), "replicasets"))
@@ -103,7 +102,7 @@ impl<'a> Hook<'a> {
         };
 
         let is_new = step.apply.is_always_created && step.apply.frees_name && step.phase != Phase::Namespace;
-        let old_object = if is_new { None } else { facts.counterpart(object)? };
+        let old_object = if is_new { None } else { step.live(facts)? };
         let caught = self.catches(Request { old_object, ..create }, plan.before(step, facts))?;
         if !caught || outage.is_over_at(plan, step) {
             return Ok(None);
@@ -111,7 +110,9 @@ impl<'a> Hook<'a> {
         let mut finding = self.report(&outage, &describe(step)).doubt(outage.doubt_at(plan, step));
         if step.phase == Phase::ReleaseRecord {
             finding = finding.doubt(plan.installer_doubt());
-        } else if old_object.is_some_and(|live| !self.needs.changes(object, live)) && !step.is_server_side() {
+        } else if old_object.is_some_and(|live| !change::differs(plan.as_recorded(facts, step), live))
+            && !step.is_server_side()
+        {
             finding = finding.doubt_because(
                 Doubt::PartialView,
                 format!("{} looks unchanged, in which case it is not sent", describe(step)),

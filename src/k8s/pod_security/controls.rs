@@ -56,11 +56,11 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn in_containers(&self, path: &str) -> Vec<Part<'a>> {
+    fn in_containers(&self, path: &'a str) -> Vec<Part<'a>> {
         self.containers.iter().map(|container| container.get(path)).collect()
     }
 
-    fn in_pod_and_containers(&self, path: &str) -> Vec<Part<'a>> {
+    fn in_pod_and_containers(&self, path: &'a str) -> Vec<Part<'a>> {
         std::iter::once(self.spec.get(path)).chain(self.in_containers(path)).collect()
     }
 
@@ -136,7 +136,7 @@ impl<'a> Review<'a> {
         }
         for handler in ["livenessProbe", "readinessProbe", "startupProbe", "lifecycle.postStart", "lifecycle.preStop"] {
             for action in ["httpGet", "tcpSocket"] {
-                let hosts = self.in_containers(&format!("{handler}.{action}.host"));
+                let hosts = self.containers.iter().map(|it| it.get(handler).get(action).get("host")).collect();
                 self.forbid("probe or lifecycle host", hosts, |host| host.non_empty().is_some(), "must be left out");
             }
         }
@@ -161,8 +161,8 @@ impl<'a> Review<'a> {
         };
         let types = self.in_pod_and_containers("securityContext.seLinuxOptions.type");
         self.forbid("seLinuxOptions", types, is_other, "must be a container type");
-        for option in ["user", "role"] {
-            let parts = self.in_pod_and_containers(&format!("securityContext.seLinuxOptions.{option}"));
+        for path in ["securityContext.seLinuxOptions.user", "securityContext.seLinuxOptions.role"] {
+            let parts = self.in_pod_and_containers(path);
             self.forbid("seLinuxOptions", parts, |name| name.non_empty().is_some(), "must be left out");
         }
     }

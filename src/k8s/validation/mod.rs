@@ -234,7 +234,7 @@ impl Application<'_> {
 }
 
 fn read<'a>(value: &'a Value, path: &str) -> &'a Value {
-    if path == "." { value } else { path.split('.').fold(value, |value, key| &value[key]) }
+    if path == "." { value } else { value.at(path) }
 }
 
 fn is_set(value: &Value) -> bool {

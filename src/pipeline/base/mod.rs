@@ -196,7 +196,7 @@ impl Run<'_> {
         let (mut reports, mut affected) = (Vec::new(), HashSet::new());
         for (choice, mut loaded) in new.to_check() {
             loaded.installs.iter_mut().for_each(|install| deployed.stand_in_for(Arc::make_mut(install)));
-            let (mut report, plans) = self.on(choice, |driver| after.check_with_plans(driver, loaded))?;
+            let (mut report, plans) = self.on(choice, |driver| after.check_on(driver, loaded))?;
             for Plan { install, .. } in plans.iter().filter(|it| !old.stamps.all.contains(&it.install.since_base.stamp))
             {
                 affected.insert(install.id.clone());

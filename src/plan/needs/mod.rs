@@ -14,7 +14,6 @@ use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::facts::{Facts, Known, Reason, Unknown};
 
-use crate::k8s::change;
 use crate::plan::Provision;
 use crate::plan::products::planning;
 use crate::plan::{Phase, Plan, Start, State, Step, Workload};
@@ -186,11 +185,6 @@ impl<'a> Needs<'a> {
         let finding = finding.follows_from(Cause::Namespace(workload.namespace.clone()));
         let Start::Later(later) = workload.start(self.plan, self.facts) else { return finding };
         finding.doubt_because(Doubt::NotStartedNow, format!("{} {}", workload.title(), later.reason()))
-    }
-
-    /// Whether the object surely differs from the cluster's.
-    pub fn changes(&self, sent: &Value, live: &Value) -> bool {
-        change::differs(&self.plan.as_recorded(self.facts, sent), live)
     }
 }
 

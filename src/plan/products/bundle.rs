@@ -1,7 +1,5 @@
 //! What Operator Lifecycle Manager makes of a Subscription or a ClusterServiceVersion, for any operator.
 
-use std::sync::Arc;
-
 use super::recognize::{self, Planned};
 use crate::base::json::{Json, Value};
 use crate::base::object::{Field, Kind};
@@ -15,17 +13,14 @@ pub fn workloads(plan: &Plan) -> Vec<Workload> {
     let bundled = plan.steps_of(&CSV).flat_map(|step| {
         olm::deployments(&step.object.body).iter().enumerate().map(move |(index, deployment)| (step, index, deployment))
     });
-    let workloads = bundled.map(|(step, index, deployment)| Workload {
-        step: step.index,
-        object: Arc::clone(&step.object),
-        controller: Controller::Deployment,
-        name: deployment["name"].text().to_owned(),
-        namespace: step.object.namespace().unwrap_or(&plan.install.namespace).to_owned(),
-        replicas: deployment["spec"]["replicas"].as_u64().map_or(1, |replicas| replicas as usize),
-        template: deployment["spec"]["template"].clone(),
-        field: entries.index(index).key("spec").key("template"),
-        stands_for: None,
-        implied: None,
+    let workloads = bundled.map(|(step, index, deployment)| {
+        let field = entries.index(index).key("spec").key("template");
+        let replicas = deployment["spec"]["replicas"].as_u64().map_or(1, |replicas| replicas as usize);
+        let namespace = step.object.namespace().unwrap_or(&plan.install.namespace).to_owned();
+        Workload {
+            namespace,
+            ..Workload::new(step, Controller::Deployment, deployment["name"].text(), field, replicas)
+        }
     });
     workloads.collect()
 }

@@ -127,25 +127,21 @@ pub fn implied_workload(application: &Application) -> Known<Option<Workload>> {
     let mut spec = pod_spec(implied, nodes.iter());
     spec["tolerations"] = optional(&implied.tolerations)?;
     spec["nodeSelector"] = optional(&implied.node_selector)?;
+    let controller = match implied.kind {
+        WorkloadKind::DaemonSet => Controller::DaemonSet,
+        WorkloadKind::Deployment => Controller::Deployment,
+    };
     Ok(Some(Workload {
-        step,
-        object: Arc::clone(subject.planned.object),
-        controller: match implied.kind {
-            WorkloadKind::DaemonSet => Controller::DaemonSet,
-            WorkloadKind::Deployment => Controller::Deployment,
-        },
-        name: implied.name.clone(),
         namespace: subject.namespace.to_owned(),
         replicas: 1,
         template: json!({"metadata": {}, "spec": spec}),
-        field: Field::default(),
-        stands_for: None,
         implied: Some(Implied {
             citation: application.citation()?,
             nodes_are_guessed: scope.holds_or(implied.nodes_are_guessed.as_ref(), false)?,
             escapes_pod_security: !subject.is_found && subject.planned.object.namespace().is_none()
                 || scope.holds_or(implied.labels_its_namespace.as_ref(), false)?,
         }),
+        ..Workload::new(&scope.plan.steps[step], controller, &implied.name, Field::default(), 1)
     }))
 }
 

@@ -91,9 +91,10 @@ pub fn runs_a_product(object: &Arc<Object>, rules: &Catalog) -> bool {
 pub fn products<'a>(plan: &'a Plan, facts: &Facts) -> Vec<Recognized<'a>> {
     let own = plan.runners.iter().map(|&index| &plan.steps[index]);
     let candidates = Vec::from_iter(with_earlier(own, plan.earlier.runners()).filter_map(Candidate::of));
-    let recognized = plan.install.rules.entries().filter_map(|entry| {
+    let entries = || plan.install.rules.entries();
+    let held = plan.holds_resources.get_or_init(|| entries().map(|it| holds_any(plan, &it.signs.kinds)).collect());
+    let recognized = entries().zip(held).filter_map(|(entry, &has_resources)| {
         let runners = entry.signs.runners(&candidates, &plan.install.namespace, facts);
-        let has_resources = holds_any(plan, &entry.signs.kinds);
         (has_resources || !runners.is_empty()).then(|| Recognized { product: entry.product(), runners, live: &[] })
     });
     recognized.collect()
