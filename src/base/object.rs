@@ -143,6 +143,10 @@ impl Kind {
         Self::new(object.group(), object.kind())
     }
 
+    pub fn defined_by(crd: &impl Json) -> Self {
+        Self::new(crd.json()["spec"]["group"].text(), crd.json()["spec"]["names"]["kind"].text())
+    }
+
     pub fn matches(&self, object: &impl Json) -> bool {
         object.kind() == self.name && object.group() == self.group
     }

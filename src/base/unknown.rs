@@ -28,3 +28,10 @@ pub enum Reason {
     /// The user chose not to ask, so the run still counts as complete.
     NotRequested,
 }
+
+impl Reason {
+    /// It was asked for, and no answer came.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Forbidden | Self::Unreachable)
+    }
+}

@@ -1,18 +1,19 @@
 use std::collections::BTreeSet;
 
 use super::Check;
-use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
+use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place};
 use crate::base::json::Json;
 use crate::base::object::Kind;
 use crate::base::text;
 use crate::facts::{Facts, Known, Reason};
 use crate::k8s::cel;
+use crate::k8s::rbac::{CLUSTER_ROLE, ROLE};
 use crate::knowledge::apis;
 use crate::knowledge::format::{KnownIssue, Need, ObjectName};
 use crate::plan::Plan;
 use crate::plan::products::application::{Application, applications};
 use crate::plan::products::planning::implied_workload;
-use crate::plan::products::scope::{API_SERVICE, trust_absence, will_serve};
+use crate::plan::products::scope::{trust_absence, will_serve};
 
 const ID: CheckId = CheckId::KnownIssue;
 
@@ -26,9 +27,8 @@ pub const CHECK: Check = Check {
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     cel::on_one_stack(|| {
         for application in applications(plan, facts, |rule| rule.provides.is_none()) {
-            if let Err(unknown) = judge(&application, findings) {
-                findings.skip(Unchecked::because(ID, &unknown).at(application.place()));
-            }
+            let judged = judge(&application, findings);
+            findings.known_at(ID, judged, || application.place());
         }
     });
     note_rights_to_unserved_groups(plan, facts, findings);
@@ -147,7 +147,7 @@ fn lacking_object(application: &Application, object: &ObjectName) -> Known<Optio
 fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let Ok(discovery) = facts.discovery() else { return };
     let state = plan.finished(facts);
-    let definitions = state.sent(&Kind::CRD).chain(state.sent(&API_SERVICE));
+    let definitions = state.sent(&Kind::CRD).chain(state.sent(&Kind::API_SERVICE));
     let defined: BTreeSet<&str> = definitions.map(|definition| definition.body["spec"]["group"].text()).collect();
     let used: BTreeSet<&str> = plan.steps.iter().map(|step| step.object.group()).collect();
     // A group with no dot is Kubernetes' own, such as the retired `extensions`.
@@ -160,9 +160,8 @@ fn note_rights_to_unserved_groups(plan: &Plan, facts: &Facts, findings: &mut Fin
             && plan.provider_of_group(group).is_none()
             && !used.contains(group)
     };
-    let roles = ["ClusterRole", "Role"].map(|kind| Kind::fixed("rbac.authorization.k8s.io", kind));
     let (mut groups, mut places) = (BTreeSet::new(), Vec::new());
-    for role in roles.iter().flat_map(|kind| plan.steps_of(kind)).map(|step| &step.object) {
+    for role in [CLUSTER_ROLE, ROLE].iter().flat_map(|kind| plan.steps_of(kind)).map(|step| &step.object) {
         let named: BTreeSet<&str> =
             role.body["rules"].items().iter().flat_map(|rule| rule["apiGroups"].texts()).collect();
         let mut unserved = named.into_iter().filter(is_unserved).peekable();

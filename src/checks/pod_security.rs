@@ -6,7 +6,7 @@ mod tests;
 use std::collections::BTreeMap;
 
 use super::Check;
-use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
+use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place};
 use crate::base::json::{Json, json};
 use crate::base::object::Kind;
 use crate::base::text;
@@ -45,13 +45,10 @@ struct Refused<'a> {
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let mut groups: BTreeMap<(&str, bool), Vec<Refused<'_>>> = BTreeMap::new();
     for workload in plan.workloads.iter().filter(|it| it.implied.as_ref().is_none_or(|it| !it.escapes_pod_security)) {
-        match judge(plan, facts, workload) {
-            Ok(Some(refused)) => {
-                groups.entry((&workload.namespace, refused.doubt.is_none())).or_default().push(refused)
-            }
-            Ok(None) => {}
-            Err(unknown) => findings.skip(Unchecked::because(CheckId::PodSecurity, &unknown)),
-        }
+        let refused = findings.known(CheckId::PodSecurity, judge(plan, facts, workload)).flatten();
+        refused
+            .into_iter()
+            .for_each(|it| groups.entry((&workload.namespace, it.doubt.is_none())).or_default().push(it));
     }
     for ((namespace, _), refused) in groups {
         let parts = refused.chunks(1).map(|one| finding(namespace, one));
@@ -74,15 +71,12 @@ fn doubt(plan: &Plan, facts: &Facts, workload: &Workload) -> Option<Doubt> {
     match &workload.implied {
         Some(implied) => implied.citation.doubt.or(implied.nodes_are_guessed.then_some(Doubt::NotModelled)),
         None if may_come_first => Some(Doubt::Timing),
-        None => (!workload.start(plan, facts).faces_admission()).then_some(Doubt::NotStartedNow),
+        None => workload.admission_doubt(plan, facts),
     }
 }
 
 fn judge<'a>(plan: &Plan, facts: &Facts, workload: &'a Workload) -> Known<Option<Refused<'a>>> {
-    let step = &plan.steps[workload.step];
-    let state =
-        if workload.controller == Controller::Pod { plan.before(step, facts) } else { plan.settled(step, facts) };
-    let labels = state.namespace_labels(&workload.namespace);
+    let labels = workload.when_admitted(plan, facts).namespace_labels(&workload.namespace);
     let (trial, version) = (dry_run::of_pod(plan, facts, workload), facts.version());
     let minor = version?.minor().unwrap_or(u32::MAX);
     let planned = labels.map(|labels| Policy::of_namespace(&json!({"metadata": {"labels": labels}}), minor));

@@ -11,6 +11,7 @@ use crate::base::graph;
 use crate::base::json::{Json, Value, json};
 use crate::base::object::{Kind, Object};
 use crate::base::text::name_matches;
+use crate::facts::{Reason, Unknown};
 use crate::knowledge::catalog::Catalog;
 
 #[derive(Clone, Debug)]
@@ -121,6 +122,12 @@ impl Install {
         let reaches =
             |name: &str| name == self.namespace || self.confined_to.as_ref().is_none_or(|it| it.contains(name));
         self.is_opaque && namespace.is_none_or(reaches)
+    }
+
+    /// For an install that was not rendered: the gap in what a later one can know.
+    pub fn hides(&self, what: &str) -> Unknown {
+        let message = format!("{} comes first and was not rendered, so {what} is unknown", self.id);
+        Unknown::new(Reason::NotModelled, message, "Make that install renderable, as with --fetch-charts.")
     }
 
     /// Of the objects that a controller holds, those that the install does not merely pass over.

@@ -61,7 +61,7 @@ impl Peers {
         let Some(relation) = self.cohort.relation(self.own, other) else { return false };
         match object.kind() {
             _ if relation == Relation::Earlier => true,
-            "CustomResourceDefinition" => self.awaited_kinds.contains(&kind_defined_by(object)),
+            "CustomResourceDefinition" => self.awaited_kinds.contains(&Kind::defined_by(object)),
             "Namespace" if relation == Relation::Later => false,
             kind if SHARED_KINDS.contains(&kind) || kind.ends_with("Class") => true,
             kind if TIMED_KINDS.contains(&kind) || kind.ends_with("WebhookConfiguration") => false,
@@ -75,8 +75,4 @@ impl Peers {
         let relation = self.cohort.relation(self.own, other);
         relation.is_some_and(|relation| relation != Relation::Later || self.is_every_kind_accounted_for)
     }
-}
-
-pub fn kind_defined_by(crd: &Object) -> Kind {
-    Kind::new(crd.body["spec"]["group"].text(), crd.body["spec"]["names"]["kind"].text())
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::base::finding::Doubt;
-use crate::base::json::Value;
+use crate::base::finding::{Doubt, Place};
+use crate::base::json::{Json, Value};
 use crate::base::object::Object;
 use crate::facts::{Facts, Known, Resource};
 
@@ -155,6 +155,15 @@ impl Step {
 
     pub fn is_from_input(&self) -> bool {
         !matches!(self.phase, Phase::Namespace | Phase::ReleaseRecord)
+    }
+
+    /// `None` for an object that the installer adds by itself.
+    pub fn place(&self) -> Option<Place> {
+        self.is_from_input().then(|| Place::of(&self.object))
+    }
+
+    pub fn title(&self) -> String {
+        if self.phase == Phase::ReleaseRecord { "Helm's release record".to_owned() } else { self.object.title() }
     }
 
     pub fn is_server_side(&self) -> bool {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::json::{Json, Value};
+use crate::base::object::Field;
 
 /// What the kubelet can test a path for without creating anything. Links are followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
@@ -53,6 +54,11 @@ impl<'a> HostVolume<'a> {
         let local = path_and_demand(&volume["spec"]["local"]).map(|(path, _)| (path, Demand::DirectoryOrDevice));
         let (path, demand) = path_and_demand(&volume["spec"]["hostPath"]).or(local)?;
         Some(Self { index: 0, path, demand, writable: true })
+    }
+
+    /// Where its path is in the pod's `spec`.
+    pub fn field(&self) -> Field {
+        Field::of(&["volumes"]).index(self.index).key("hostPath").key("path")
     }
 }
 

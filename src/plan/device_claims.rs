@@ -23,7 +23,7 @@ pub fn device_classes(plan: &Plan, facts: &Facts, workload: &Workload) -> Vec<St
 }
 
 pub fn claims_of<'a>(plan: &'a Plan, facts: &'a Facts<'a>, workload: &'a Workload) -> Known<Vec<Claim<'a>>> {
-    let (state, namespace) = (plan.settled(&plan.steps[workload.step], facts), Some(workload.namespace.as_str()));
+    let (state, namespace) = (workload.settled(plan, facts), Some(workload.namespace.as_str()));
     let claim = |entry: &'a Value| {
         let shared = entry["resourceClaimName"].non_empty();
         let (kind, name) = shared

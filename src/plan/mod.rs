@@ -20,6 +20,7 @@ mod state;
 mod tests;
 pub mod workloads;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub use pruning::Pruning;
@@ -32,12 +33,14 @@ use self::index::Index;
 use self::products::recognize::runs_a_product;
 use self::requests::Requests;
 use crate::base::finding::Doubt;
+use crate::base::group;
 use crate::base::json::{Json, Value};
 use crate::base::object::{Kind, Object};
 use crate::base::text::name_matches;
 use crate::facts::{Driver, Facts};
 use crate::installer::{Install, Schedule};
 pub use crate::installer::{LeftOut, Phase, Provided, Provision, Served, Step};
+use crate::knowledge::apis;
 
 pub struct Plan {
     pub install: Arc<Install>,
@@ -178,9 +181,25 @@ impl Plan {
         State::new(self, facts, self.steps.len())
     }
 
-    /// The severity of a fault that another installer would not hit.
+    /// The doubt about a fault that another installer would not hit.
     pub fn installer_doubt(&self) -> Option<Doubt> {
         self.install.installer_is_guessed.then_some(Doubt::InstallerGuessed)
+    }
+
+    /// Only Helm writes a release record.
+    pub fn doubt_of_record(&self, step: &Step) -> Option<Doubt> {
+        self.installer_doubt().filter(|_| step.phase == Phase::ReleaseRecord)
+    }
+
+    /// Their controllers may make things that no manifest shows.
+    pub fn has_custom_resources(&self) -> bool {
+        self.steps.iter().any(|step| !apis::is_built_in(step.object.group()))
+    }
+
+    /// The steps whose kind is served, by the namespace of their object.
+    pub fn steps_by_namespace(&self) -> BTreeMap<&str, Vec<&Step>> {
+        let served = self.steps.iter().filter(|step| step.served != Served::No);
+        group::by_key(served.filter_map(|step| Some((step.object.namespace()?, step))))
     }
 
     pub fn provider_of(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&Provision> {

@@ -32,6 +32,13 @@ impl Pruning {
 }
 
 impl Plan {
+    /// For an entry of the `ownerReferences` of an object in this namespace.
+    pub fn prunes_owner(&self, owner: &Value, namespace: Option<&str>) -> bool {
+        let mut namesakes =
+            self.pruning.objects.iter().filter(|it| it.kind() == owner.kind() && owner["name"] == it.name());
+        namesakes.any(|it| it.namespace().is_none() || it.namespace() == namespace)
+    }
+
     pub fn prunes(&self, object: &Value) -> bool {
         !self.pruning.keys.is_empty() && self.pruning.keys.contains(&key(object))
     }

@@ -2,6 +2,7 @@
 
 use super::workloads::Controller;
 use super::{Plan, Workload};
+use crate::base::finding::Doubt;
 use crate::base::json::{Json, Value};
 use crate::facts::{Facts, Source};
 use crate::installer::Step;
@@ -24,13 +25,6 @@ pub enum Later {
     OnANewNode,
     /// It runs in full, and the install leaves its pods as they are.
     AsReplacement,
-}
-
-impl Start {
-    /// Whether a pod is sure to be created. Admission never looks at those that exist.
-    pub fn faces_admission(self) -> bool {
-        matches!(self, Self::Now | Self::Later(Later::OnSchedule | Later::WhenDequeued))
-    }
 }
 
 impl Later {
@@ -59,6 +53,13 @@ impl Workload {
                 None => Start::Now,
             },
         }
+    }
+
+    /// The doubt that a pod will be created at all. Admission never looks at those that exist.
+    pub fn admission_doubt(&self, plan: &Plan, facts: &Facts) -> Option<Doubt> {
+        let is_sure =
+            matches!(self.start(plan, facts), Start::Now | Start::Later(Later::OnSchedule | Later::WhenDequeued));
+        (!is_sure).then_some(Doubt::NotStartedNow)
     }
 
     /// The part of [`Self::start`] that the manifest alone decides.

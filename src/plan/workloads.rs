@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Plan, Served, Step, embedded};
+use super::{Plan, Served, State, Step, embedded};
 use crate::base::finding::Place;
 use crate::base::json::{Json, Value};
 use crate::base::object::{Field, Object};
@@ -114,7 +114,21 @@ impl Workload {
     }
 
     pub fn runtime_class<'a>(&self, plan: &'a Plan, facts: &'a Facts<'a>) -> Known<Option<&'a Value>> {
-        plan.settled(&plan.steps[self.step], facts).get(&RUNTIME_CLASS, None, self.spec()["runtimeClassName"].text())
+        self.settled(plan, facts).get(&RUNTIME_CLASS, None, self.spec()["runtimeClassName"].text())
+    }
+
+    /// The cluster when its pods can start at the latest.
+    pub fn settled<'a>(&self, plan: &'a Plan, facts: &'a Facts<'a>) -> State<'a> {
+        plan.settled(&plan.steps[self.step], facts)
+    }
+
+    /// The cluster that admission sees. A controller tries again until its pod is admitted; a bare Pod is sent once.
+    pub fn when_admitted<'a>(&self, plan: &'a Plan, facts: &'a Facts<'a>) -> State<'a> {
+        if self.controller == Controller::Pod {
+            plan.before(&plan.steps[self.step], facts)
+        } else {
+            self.settled(plan, facts)
+        }
     }
 
     /// The place of a field of the pod's spec.

@@ -162,6 +162,11 @@ impl Finding {
         self.doubt(doubt).evidence([evidence])
     }
 
+    /// In doubt if there is a reason, which becomes evidence.
+    pub fn doubt_for(self, doubt: Doubt, reason: Option<impl Into<String>>) -> Self {
+        self.doubt_if(reason.is_some(), doubt).evidence(reason)
+    }
+
     pub fn fix(self, fix: impl Into<String>) -> Self {
         Self { fix: fix.into(), ..self }
     }
@@ -305,6 +310,11 @@ impl Findings {
     /// The fact, or else a note that `check` had to do without it.
     pub fn known<T>(&mut self, check: CheckId, fact: Known<T>) -> Option<T> {
         fact.map_err(|unknown| self.skip(Unchecked::because(check, &unknown))).ok()
+    }
+
+    /// The same, where the note is about one object.
+    pub fn known_at<T>(&mut self, check: CheckId, fact: Known<T>, place: impl FnOnce() -> Place) -> Option<T> {
+        fact.map_err(|unknown| self.skip(Unchecked::because(check, &unknown).at(place()))).ok()
     }
 
     /// The finding if there is one, or else a note if `check` could not tell.

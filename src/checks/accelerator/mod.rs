@@ -17,7 +17,7 @@ use super::Check;
 use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
 use crate::base::json::{Json, Value};
 use crate::base::text::{count, list_some};
-use crate::facts::{Facts, Reason};
+use crate::facts::Facts;
 use crate::k8s::devices::{self, Device, RESOURCE_SLICE};
 use crate::k8s::node_filter::NodeFilter;
 use crate::k8s::quantity::Resources;
@@ -92,11 +92,8 @@ fn survey<'a>(
     let findings = RefCell::new(findings);
     accelerator_node::survey(nodes, devices, facts.now(), &|node, path, wanted| {
         facts.host_path(node, path, wanted).inspect_err(|gap| {
-            if matches!(gap.reason, Reason::Forbidden | Reason::Unreachable) {
-                findings
-                    .borrow_mut()
-                    .skip(Unchecked { nodes: [node.to_owned()].into(), ..Unchecked::because(ID, gap) });
-            }
+            let note = || Unchecked { nodes: [node.to_owned()].into(), ..Unchecked::because(ID, gap) };
+            gap.reason.is_failure().then(|| findings.borrow_mut().skip(note()));
         })
     })
 }

@@ -96,10 +96,9 @@ impl<'a> Subject<'a> {
     /// A refusal is only a warning for a pod that nothing makes yet, or that an operator will complete.
     fn refused(&self, cause: Cause, message: String) -> Finding {
         let is_an_operators = |it: &Workload| it.implied.is_some() || it.controller == Controller::Custom;
-        let is_made = |it: &Workload| it.start(self.plan, self.facts).faces_admission();
         Finding::new(CheckId::Admission, cause, message)
             .doubt_if(self.workload.is_some_and(is_an_operators), Doubt::NotModelled)
-            .doubt_if(!self.workload.is_none_or(is_made), Doubt::NotStartedNow)
+            .doubt(self.workload.and_then(|it| it.admission_doubt(self.plan, self.facts)))
             .at(self.place())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Existing, ID};
-use crate::base::finding::{Cause, Finding, Place};
+use crate::base::finding::{Cause, Finding};
 use crate::base::json::Json;
 use crate::facts::Facts;
 use crate::installer::Installer;
@@ -52,9 +52,8 @@ fn report(plan: &Plan, first: &Step, second: &Step) -> Finding {
             "Remove or rename one of them.",
         ),
     };
-    let places = [second, first].into_iter().filter(|step| step.is_from_input()).map(|step| Place::of(&step.object));
     Finding::new(ID, Cause::of_object("exists", &second.object.body), message)
         .doubt(plan.installer_doubt())
         .fix(fix)
-        .places(places)
+        .places([second, first].into_iter().filter_map(Step::place))
 }

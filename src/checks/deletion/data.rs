@@ -56,7 +56,7 @@ impl<'a> Deletions<'a> {
     }
 
     fn of_crd(&self, crd: &Value) -> Known<Option<Loss>> {
-        let kind = Kind::new(crd["spec"]["group"].text(), crd["spec"]["names"]["kind"].text());
+        let kind = Kind::defined_by(crd);
         let mut objects = Vec::from_iter(self.facts.select(List::new(&kind, None).metadata_only())?);
         objects.retain(|object| !self.plan.prunes(object));
         let consequence = format!(", and with it {}", count(objects.len(), &format!("{} object", kind.name)));

@@ -53,7 +53,7 @@ impl Deletions<'_> {
         let is_own = WORKLOADS.contains(&kind) && self.plan.steps_for(&kind, user.namespace(), user.name()).count() > 0;
         let speaks_for_it = |owner: &Value| {
             matches!(owner.kind(), "ReplicaSet" | "StatefulSet" | "DaemonSet")
-                || self.plan.pruning.objects.iter().any(|it| it.kind() == owner.kind() && owner["name"] == it.name())
+                || self.plan.prunes_owner(owner, user.namespace())
         };
         let is_spent = Kind::POD.matches(user)
             && (user["metadata"]["ownerReferences"].items().iter().any(speaks_for_it) || pod::has_finished(user));

@@ -12,7 +12,7 @@ use super::Check;
 use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Gaps};
 use crate::base::json::{Json, Value};
 use crate::base::text;
-use crate::facts::{Facts, Reason, Unknown};
+use crate::facts::{Facts, Reason};
 use crate::knowledge::distribution;
 use crate::plan::Plan;
 
@@ -55,7 +55,7 @@ fn judge(requirer: &Requirer, facts: &Facts, gaps: &mut Gaps, findings: &mut Fin
                 Ok(true) => {}
                 Ok(false) => nodes.push(node),
                 // It is nearly always met, so only a look that was asked for and failed deserves a word.
-                Err(unknown) if requirement.allows_absence() && !is_failed_look(&unknown) => {}
+                Err(unknown) if requirement.allows_absence() && !unknown.reason.is_failure() => {}
                 Err(unknown) => {
                     unasked.extend((unknown.reason != Reason::Unreachable).then(|| node.name()));
                     gaps.note(&unknown, requirement.path(), &requirement.place).nodes.insert(node.name().to_owned());
@@ -72,10 +72,6 @@ fn judge(requirer: &Requirer, facts: &Facts, gaps: &mut Gaps, findings: &mut Fin
     for faults in [certain, doubtful] {
         findings.found.extend((!faults.is_empty()).then(|| report(requirer, &faults)));
     }
-}
-
-fn is_failed_look(unknown: &Unknown) -> bool {
-    matches!(unknown.reason, Reason::Forbidden | Reason::Unreachable)
 }
 
 fn report(requirer: &Requirer, faults: &[Fault]) -> Finding {

@@ -4,7 +4,6 @@
 use super::ID;
 use crate::base::finding::{Cause, Doubt, Finding, Findings};
 use crate::base::json::{Json, Value};
-use crate::base::object::Field;
 use crate::facts::{Facts, Source};
 use crate::k8s::host_path::{Demand, HostVolume, host_volumes, is_within, normalize};
 use crate::knowledge::distribution::distribution;
@@ -35,8 +34,7 @@ pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) {
                 let finding = Finding::new(ID, Cause::of("host-path/moved", &[&workload.namespace, &title]), message)
                     .doubt_because(Doubt::PartialView, format!("{path} is at {place}, unless a link leads there"))
                     .fix(format!("Set the volume's path, and any flag that repeats it, to {place}."));
-                let field = Field::of(&["volumes"]).index(volume.index).key("hostPath").key("path");
-                findings.add(finding.nodes([node.name()]).at(workload.place(&field)));
+                findings.add(finding.nodes([node.name()]).at(workload.place(&volume.field())));
             }
         }
     }
@@ -57,5 +55,5 @@ fn docker_socket(workload: &Workload, volumes: &[HostVolume], nodes: &[&Value]) 
         .doubt_because(Doubt::PartialView, "Docker may be installed on them as well")
         .fix(format!("Point it at the socket of {other}, or use a release that supports that runtime."))
         .nodes(nodes.iter().filter(|node| runtime(node).is_some()).map(|node| node.name()));
-    Some(finding.at(workload.place(&Field::of(&["volumes"]).index(socket.index).key("hostPath").key("path"))))
+    Some(finding.at(workload.place(&socket.field())))
 }

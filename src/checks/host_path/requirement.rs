@@ -5,9 +5,8 @@ use std::ops::Deref;
 
 use super::ID;
 use super::creators::{self, Creators};
-use crate::base::finding::{Findings, Place, Unchecked};
+use crate::base::finding::{Findings, Place};
 use crate::base::json::{Json, Value};
-use crate::base::object::Field;
 use crate::facts::{Facts, Known, Reason, Unknown};
 use crate::k8s::host_path::{Demand, HostVolume, PathType, host_volumes, is_within, parent};
 use crate::k8s::volume::node_affinity;
@@ -120,16 +119,13 @@ pub fn gather<'a>(plan: &'a Plan, facts: &'a Facts<'a>, findings: &mut Findings)
     let creators = LazyCell::new(|| Creators::of_plan(plan));
     let persistent = Volumes::of(plan, facts);
     let mut requirers = Vec::new();
-    let mut keep = |requirer: Known<Option<Requirer<'a>>>, place: Place| match requirer {
-        Ok(requirer) => requirers.extend(requirer),
-        Err(unknown) => findings.skip(Unchecked::because(ID, &unknown).at(place)),
-    };
     for workload in plan.workloads.iter().filter(|workload| !workload.never_starts()) {
-        keep(of_volumes(workload, persistent.as_ref(), &creators, plan, facts), Place::of(&workload.object));
+        let requirer = of_volumes(workload, persistent.as_ref(), &creators, plan, facts);
+        requirers.extend(findings.known_at(ID, requirer, || Place::of(&workload.object)).flatten());
     }
     let needs_file = |need: &Need| matches!(need, Need::HostFile(_));
     for application in applications(plan, facts, |rule| rule.needs.iter().any(needs_file)) {
-        keep(of_rule(&application, &creators), application.place());
+        requirers.extend(findings.known_at(ID, of_rule(&application, &creators), || application.place()).flatten());
     }
     requirers
 }
@@ -141,21 +137,18 @@ fn of_volumes<'a>(
     plan: &'a Plan,
     facts: &'a Facts<'a>,
 ) -> Known<Option<Requirer<'a>>> {
-    let own = host_volumes(workload.spec()).into_iter().map(|volume| {
-        let field = Field::of(&["volumes"]).index(volume.index).key("hostPath").key("path");
-        (volume, workload.place(&field), None)
-    });
+    let own = host_volumes(workload.spec()).into_iter().map(|it| (workload.place(&it.field()), it, None));
     let claimed = persistent.into_iter().flat_map(|it| it.behind(workload)).filter_map(|backing| {
         let ([volume], None) = (&backing.volumes[..], backing.class) else { return None };
-        Some((HostVolume::of_persistent(volume)?, backing.place, node_affinity(volume)))
+        Some((backing.place, HostVolume::of_persistent(volume)?, node_affinity(volume)))
     });
     let mut volumes = Vec::from_iter(own.chain(claimed));
-    volumes.retain(|(volume, ..)| volume.demand != Demand::Nothing);
+    volumes.retain(|(_, volume, _)| volume.demand != Demand::Nothing);
     if volumes.is_empty() {
         return Ok(None);
     }
     let mut requirer = Requirer::of(workload, plan, facts)?;
-    for (volume, place, affinity) in volumes {
+    for (place, volume, affinity) in volumes {
         requirer.nodes.retain(|node| affinity.as_ref().is_none_or(|it| it.matches(node)));
         let mut require = |test, must_exist: Option<&str>| {
             if must_exist.is_none_or(|path| !creators::kubelet_creates(workload, path)) {

@@ -51,7 +51,7 @@ impl<'a> Pod<'a> {
             spec["securityContext"] = admitted["spec"]["securityContext"].clone();
         }
 
-        let (state, account) = (needs.state_for(workload), service_account(&spec));
+        let (state, account) = (workload.settled(needs.plan, needs.facts), service_account(&spec));
         let of_account = state.get(&Kind::SERVICE_ACCOUNT, Some(namespace), account).ok().flatten();
         let listing = of_account.filter(|_| spec["imagePullSecrets"].items().is_empty()).unwrap_or(&spec);
         let (mut secrets, mut awaits_secret) = (Vec::new(), false);
@@ -98,13 +98,10 @@ impl Use<'_> {
     pub fn on_nodes(&self, finding: Finding, nodes: &[&Value]) -> Finding {
         let Pod { needs, workload, .. } = self.pod;
         let all: usize = self.pod.nodes.values().map(Vec::len).sum();
-        let mut finding = finding.nodes(nodes.iter().map(|node| node.name())).at(self.place.clone());
-        if nodes.len() < all && workload.controller != Controller::DaemonSet {
-            let evidence =
-                format!("{} fails only if it lands on {} of its {all} nodes.", workload.title(), nodes.len());
-            finding = finding.doubt_because(Doubt::SomeNodes, evidence);
-        }
-        needs.at_stake(workload, finding)
+        let may_avoid = nodes.len() < all && workload.controller != Controller::DaemonSet;
+        let luck = format!("{} fails only if it lands on {} of its {all} nodes.", workload.title(), nodes.len());
+        let finding = finding.nodes(nodes.iter().map(|node| node.name())).at(self.place.clone());
+        needs.at_stake(workload, finding.doubt_for(Doubt::SomeNodes, may_avoid.then_some(luck)))
     }
 
     pub fn everywhere(&self, finding: Finding) -> Finding {

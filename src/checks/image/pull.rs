@@ -122,7 +122,7 @@ fn by_registry(used: &Use, answers: &Answers, gaps: &mut Gaps, findings: &mut Fi
                 .fix(other_build);
             let emulator = answers.nodes.iter().find_map(|node| IMAGE_SOURCES.local_cluster(node));
             let may_emulate = emulator.map(|name| format!("The nodes of {name} may emulate that CPU."));
-            return Some(may_emulate.into_iter().fold(finding, |it, why| it.doubt_because(Doubt::NotModelled, why)));
+            return Some(finding.doubt_for(Doubt::NotModelled, may_emulate));
         }
         _ if answers.is_settled_by_kubelets() => return None,
         Ok(RegistryAnswer::Found { access, .. }) => {
@@ -186,10 +186,8 @@ pub fn unless_had_otherwise(finding: Finding, image: &Reference, nodes: &[&Value
         let object = declared.into_iter().find(|object| mirror.declares_mirror(object, image))?;
         Some(format!("{} declares a mirror for it.", object.title()))
     });
-    match cached.or(mirrored).or(local) {
-        Some(reason) => finding.doubt_because(Doubt::MayBeProvided, format!("{reason} --probe-images asks the nodes.")),
-        None => finding,
-    }
+    let reason = cached.or(mirrored).or(local).map(|reason| format!("{reason} --probe-images asks the nodes."));
+    finding.doubt_for(Doubt::MayBeProvided, reason)
 }
 
 fn failed_pull(used: &Use, node: &Value, cause: &str) -> Finding {
@@ -209,13 +207,8 @@ fn failed_pull(used: &Use, node: &Value, cause: &str) -> Finding {
         };
         let fix =
             "Check the name, and put a valid login for that registry into a Secret that `imagePullSecrets` lists.";
-        let finding = finding.evidence([tried]).fix(fix);
-        match used.pod.awaits_secret {
-            true => {
-                finding.doubt_because(Doubt::MayBeProvided, "Its pull secret could not be tried before the install.")
-            }
-            false => finding,
-        }
+        let untried = used.pod.awaits_secret.then_some("Its pull secret could not be tried before the install.");
+        finding.evidence([tried]).fix(fix).doubt_for(Doubt::MayBeProvided, untried)
     } else if says(&["no match for platform", "no matching manifest", "for architecture"]) {
         let platform = Platform::of_node(node).map_or("the node's platform".to_owned(), |it| it.to_string());
         finding.fix(format!("Build it for {platform} too, or keep the pod off such nodes."))

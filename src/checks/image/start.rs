@@ -7,6 +7,7 @@ use crate::base::finding::{Cause, Doubt, Finding, Findings};
 use crate::base::json::{Json, Value};
 use crate::facts::image::RegistryAnswer;
 use crate::k8s::image::{ImageConfig, UserFault};
+use crate::plan::workloads::Controller;
 
 pub fn judge(used: &Use, all: &[Answers], gaps: &mut Gaps, findings: &mut Findings) {
     let mut configs: Vec<(&ImageConfig, &Answers)> = Vec::new();
@@ -67,10 +68,6 @@ fn no_command(used: &Use, config: &ImageConfig) -> Option<Finding> {
 }
 
 fn unless_completed_later(finding: Finding, used: &Use) -> Finding {
-    match used.pod.workload.controller {
-        crate::plan::workloads::Controller::Custom => {
-            finding.doubt_because(Doubt::NotModelled, "Its operator may still complete the pod.")
-        }
-        _ => finding,
-    }
+    let is_custom = used.pod.workload.controller == Controller::Custom;
+    finding.doubt_for(Doubt::NotModelled, is_custom.then_some("Its operator may still complete the pod."))
 }

@@ -52,7 +52,8 @@ fn holds_file(needs: &Needs, workload: &Workload, volume: &Value, file: &str) ->
     let sources = [(Kind::CONFIG_MAP, &volume["configMap"], "name"), (Kind::SECRET, &volume["secret"], "secretName")];
     sources.iter().any(|(kind, source, name)| match source["items"].items() {
         [] => {
-            let object = needs.state_for(workload).get(kind, Some(&workload.namespace), source[*name].text());
+            let object =
+                workload.settled(needs.plan, needs.facts).get(kind, Some(&workload.namespace), source[*name].text());
             let has_key = |object: &Value| ["data", "stringData"].iter().any(|map| !object[*map][file].is_null());
             object.ok().flatten().is_some_and(has_key)
         }

@@ -7,7 +7,7 @@ mod requirements;
 mod tests;
 
 use super::Check;
-use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
+use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place};
 use crate::base::json::{Json, Value};
 use crate::base::object::{Field, Object};
 use crate::base::text::shell_word;
@@ -43,10 +43,8 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         let (Some(package), Some(namespace)) = (olm::package(&object.body), object.namespace()) else { continue };
         let operator = Operator { plan, facts, state: plan.finished(facts), object, namespace, package };
         for verdict in operator.verdicts() {
-            match verdict {
-                Ok(finding) => findings.found.extend(finding),
-                Err(unknown) => findings.skip(Unchecked::because(ID, &unknown).at(Place::of(object))),
-            }
+            let fault = findings.known_at(ID, verdict, || Place::of(object));
+            findings.found.extend(fault.flatten());
         }
     }
 }

@@ -25,7 +25,7 @@ fn want(needs: &Needs, step: &Step, Right { verb, has_name, doubt }: Right) -> O
     let (object, resource) = (&step.object, step.resource()?);
     let name = has_name.then(|| object.name());
     let purpose = match step.phase {
-        Phase::ReleaseRecord => "Helm's release record".to_owned(),
+        Phase::ReleaseRecord => step.title(),
         Phase::Namespace => "--create-namespace".to_owned(),
         _ => format!("{} objects", object.kind()),
     };
@@ -40,7 +40,7 @@ fn want(needs: &Needs, step: &Step, Right { verb, has_name, doubt }: Right) -> O
         reason: String::new(),
         doubt: doubt.or(needs.plan.installer_doubt().filter(|_| !is_common)),
         step: step.index,
-        place: step.is_from_input().then(|| Place::of(object)),
+        place: step.place(),
     })
 }
 

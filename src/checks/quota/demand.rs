@@ -102,13 +102,10 @@ impl Demand<'_> {
             Some(workload) => needs.at_stake(workload, finding),
             None => finding.follows_from(Cause::namespace_of(&*self.step.object)),
         };
-        if quota.sent_by.is_some_and(|step| step.index > self.step.index) {
-            return finding.doubt_because(
-                Doubt::Timing,
-                format!("the quota is sent after {}, whose first pods may get ahead of it", self.title),
-            );
-        }
-        finding
+        let later = quota.sent_by.filter(|step| step.index > self.step.index);
+        let race =
+            later.map(|_| format!("the quota is sent after {}, whose first pods may get ahead of it", self.title));
+        finding.doubt_for(Doubt::Timing, race)
     }
 }
 
@@ -121,16 +118,16 @@ pub fn of_namespace<'a>(needs: &Needs<'a>, additions: &Additions<'a>, findings: 
 
 fn of_object<'a>(needs: &Needs<'a>, step: &'a Step) -> Known<Vec<Demand<'a>>> {
     let object = &step.object;
-    let (title, old) = if step.phase == Phase::ReleaseRecord {
+    let old = if step.phase == Phase::ReleaseRecord {
         history::of(&needs.plan.install, needs.facts)?;
-        ("Helm's release record".to_owned(), history::oldest_to_go(&needs.plan.install, needs.facts))
+        history::oldest_to_go(&needs.plan.install, needs.facts)
     } else {
         let repeated =
             needs.plan.before(step, needs.facts).sent_object(&Kind::of(&**object), object.namespace(), object.name());
-        (object.title(), repeated.map(Json::json).or(step.live(needs.facts)?))
+        repeated.map(Json::json).or(step.live(needs.facts)?)
     };
     let (new, old) = (Load::of(needs, &object.body), old.map(|old| Load::of(needs, old)));
-    Ok(vec![Demand { step, workload: None, title, new, old, pace: Pace::Replaces }])
+    Ok(vec![Demand { step, workload: None, title: step.title(), new, old, pace: Pace::Replaces }])
 }
 
 fn of_workload<'a>(needs: &Needs<'a>, workload: &'a Workload) -> Known<Vec<Demand<'a>>> {
@@ -196,7 +193,7 @@ fn claims(needs: &Needs, workload: &Workload, pods: usize) -> Known<Vec<Load>> {
     for name in
         workload.spec()["resourceClaims"].items().iter().filter_map(|it| it["resourceClaimTemplateName"].non_empty())
     {
-        let template = needs.state_for(workload).get(&RESOURCE_CLAIM_TEMPLATE, namespace, name)?;
+        let template = workload.settled(needs.plan, needs.facts).get(&RESOURCE_CLAIM_TEMPLATE, namespace, name)?;
         let each = template.map(|template| quota::device_usage(&template["spec"]["spec"]));
         loads.extend(each.map(|each| Load { kind: RESOURCE_CLAIM, spec: Value::Null, each, count: pods }));
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::demand::{self, Demand, Load, Pace};
 use super::row::{Row, Sums};
 use super::{ID, cause};
-use crate::base::finding::{Doubt, Finding, Findings, Place};
+use crate::base::finding::{Doubt, Finding, Findings};
 use crate::base::json::Json;
 use crate::base::text::shell_word;
 use crate::facts::Known;
@@ -75,23 +75,15 @@ impl Ledger<'_> {
         if self.used + need <= self.hard {
             return None;
         }
-        let mut finding = self.report(row, to_name, need);
         // A pod that passes, or one that surges, may be through before its rivals take their share.
         let is_rival = |other: &Row| other.grows() && is_alongside(other.demand, demand);
         let alone = own + self.sums.ahead_of(row, |other| holds_its_share(other.demand, demand) && !is_rival(other));
-        if demand.pace != Pace::Replaces && self.used + alone <= self.hard {
-            finding = finding
-                .doubt_because(Doubt::Timing, format!("{} fits only if it gets ahead of the other pods", demand.title));
-        }
-        if demand.pace == (Pace::Surges { is_certain: false }) {
-            finding = finding.doubt_because(
-                Doubt::PartialView,
-                format!("a snapshot does not show whether the pods of {} change", demand.title),
-            );
-        }
-        if demand.step.phase == Phase::ReleaseRecord {
-            finding = finding.doubt(self.needs.plan.installer_doubt());
-        }
+        let is_a_race = demand.pace != Pace::Replaces && self.used + alone <= self.hard;
+        let race = is_a_race.then(|| format!("{} fits only if it gets ahead of the other pods", demand.title));
+        let may_stay = demand.pace == Pace::Surges { is_certain: false };
+        let unseen = may_stay.then(|| format!("a snapshot does not show whether the pods of {} change", demand.title));
+        let finding = self.report(row, to_name, need).doubt_for(Doubt::Timing, race);
+        let finding = finding.doubt_for(Doubt::PartialView, unseen).doubt(self.needs.plan.doubt_of_record(demand.step));
         Some(demand.at_stake(self.needs, self.quota, finding))
     }
 
@@ -137,15 +129,12 @@ impl Ledger<'_> {
             Pace::Surges { .. } => "Let the rollout stop an old pod first (maxSurge: 0, maxUnavailable: 1)",
             _ => "Ask for less",
         };
-        let places = shares.iter().map(|(share, _)| share.demand.step).filter(|step| step.is_from_input());
         Finding::new(ID, cause(namespace, name), message)
             .evidence([format!("{entry}: {} of {} used", show(used), show(hard))])
             .evidence(lines)
             .fix(format!("{other_way}, or have the quota raised: `{command}`."))
-            .places(places.map(|step| Place::of(&step.object)))
-            .related(
-                self.quota.sent_by.map_or_else(|| Place::in_cluster(self.quota.object), |step| Place::of(&step.object)),
-            )
+            .places(shares.iter().filter_map(|(share, _)| share.demand.step.place()))
+            .related(self.quota.place())
     }
 
     fn detail(&self, row: &Row) -> String {

@@ -17,7 +17,7 @@ use crate::dry_run;
 use crate::facts::Facts;
 use crate::k8s::quota::{self, QUOTA};
 use crate::plan::needs::{Needs, Revision};
-use crate::plan::{Plan, Served, Step, Workload};
+use crate::plan::{Plan, Step, Workload};
 use demand::Demand;
 
 const ID: CheckId = CheckId::Quota;
@@ -33,10 +33,9 @@ struct Additions<'a> {
 
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let needs = Needs::new(plan, facts);
-    let served = plan.steps.iter().filter(|step| step.served != Served::No);
     let described = plan.workloads.iter().filter(|workload| workload.implied.is_none());
     let mut workloads = group::by_key(described.map(|workload| (workload.namespace.as_str(), workload)));
-    for (namespace, steps) in group::by_key(served.filter_map(|step| Some((step.object.namespace()?, step)))) {
+    for (namespace, steps) in plan.steps_by_namespace() {
         let additions = Additions { steps, workloads: workloads.remove(namespace).unwrap_or_default() };
         let live = findings.known(ID, facts.list(&QUOTA, Some(namespace)));
         let quotas = needs.revisions(&QUOTA, Some(namespace), live.unwrap_or_default());

@@ -11,14 +11,14 @@ pub fn in_namespace(needs: &Needs, namespace: &str, additions: &Additions) -> Ve
     let mut findings = Vec::new();
     for workload in workloads.clone() {
         let Some(refusal) = dry_run::pod_refusal(needs.plan, needs.facts, workload) else { continue };
-        let Some(mut finding) = report(namespace, &format!("the pods of {}", workload.title()), &refusal) else {
+        let Some(finding) = report(namespace, &format!("the pods of {}", workload.title()), &refusal) else {
             continue;
         };
         let may_give_back =
             needs.plan.is_upgrade || workloads.clone().any(|other| other.live(needs.plan, needs.facts).is_some());
-        if refusal.message.contains("exceeded quota") && may_give_back {
-            finding = finding.doubt_because(Doubt::MayBeProvided, "the pods that the install replaces may make room");
-        }
+        let may_fit = refusal.message.contains("exceeded quota") && may_give_back;
+        let finding = finding
+            .doubt_for(Doubt::MayBeProvided, may_fit.then_some("the pods that the install replaces may make room"));
         findings.push(needs.at_stake(workload, finding.at(Place::of(&workload.object))));
     }
     for step in additions.steps.iter().filter(|step| step.is_from_input()) {

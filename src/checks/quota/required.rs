@@ -29,7 +29,7 @@ pub fn judge(needs: &Needs, workload: &Workload) -> Option<Finding> {
         let has_scope = quota["spec"]["scopeSelector"].is_object() || quota["spec"]["scopes"].is_array();
         (has_scope || !is_by_scope) && quota::applies(quota, &Kind::POD, workload.spec())
     };
-    let state = needs.state_for(workload);
+    let state = workload.settled(needs.plan, needs.facts);
     let is_covered = match doubt {
         None => state.sent_in(&QUOTA, Some(namespace)).any(|quota| covers(&quota.body)),
         Some(_) => state.list_known(&QUOTA, Some(namespace)).into_iter().any(covers),

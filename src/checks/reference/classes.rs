@@ -20,14 +20,8 @@ pub fn check(needs: &Needs, workload: &Workload, findings: &mut Findings) {
         let needed = Needed { kind: &Kind::SERVICE_ACCOUNT, namespace: Some(&workload.namespace), name: account };
         let command =
             format!("kubectl create serviceaccount {} -n {}", shell_word(account), shell_word(&workload.namespace));
-        require(
-            needs,
-            workload,
-            needed,
-            "serviceAccountName",
-            &format!("Add it to the install, or run `{command}`."),
-            findings,
-        );
+        let advice = format!("Add it to the install, or run `{command}`.");
+        require(needs, workload, needed, "serviceAccountName", &advice, findings);
     }
     if let Some(name) = spec["priorityClassName"].non_empty()
         && !matches!(name, "system-cluster-critical" | "system-node-critical")
@@ -56,13 +50,11 @@ fn require<'a>(
     findings: &mut Findings,
 ) -> Option<&'a Value> {
     let (plan, step) = (needs.plan, &needs.plan.steps[workload.step]);
-    // A controller tries again until its pod is admitted. A bare Pod is sent once.
     let state = match workload.controller {
         Controller::Pod if plan.install.behaviour().dry_runs_first && *needed.kind == Kind::SERVICE_ACCOUNT => {
             plan.before(&plan.steps[0], needs.facts)
         }
-        Controller::Pod => plan.before(step, needs.facts),
-        _ => needs.state_for(workload),
+        _ => workload.when_admitted(plan, needs.facts),
     };
     let presence =
         needs.look_up(step, state, needed).or_else(|unknown| ask_admission(needs, workload, needed).ok_or(unknown));

@@ -23,7 +23,8 @@ pub fn check(needs: &Needs, workload: &Workload, findings: &mut Findings) {
             continue;
         }
         let usage = Usage { needs, workload, reference: &reference };
-        let presence = needs.look_up(&needs.plan.steps[workload.step], needs.state_for(workload), usage.needed());
+        let presence =
+            needs.look_up(&needs.plan.steps[workload.step], workload.settled(needs.plan, needs.facts), usage.needed());
         let finding = match findings.known(ID, presence) {
             Some(Presence::Absent(_)) if usage.injected_keys(&Value::Null).next().is_some() => None,
             Some(Presence::Absent(absence)) => Some(usage.absent(&absence)),

@@ -8,13 +8,11 @@ use crate::base::text::shell_word;
 use crate::dry_run::{self, Reason};
 use crate::facts::Known;
 
-use crate::base::group;
 use crate::plan::needs::{Absence, Needed, Needs, Presence};
-use crate::plan::{Phase, Plan, Served, Step};
+use crate::plan::{Phase, Plan, Step};
 
 pub fn check(needs: &Needs, findings: &mut Findings) {
-    let served = needs.plan.steps.iter().filter(|step| step.served != Served::No);
-    for (name, steps) in group::by_key(served.filter_map(|step| Some((step.object.namespace()?, step)))) {
+    for (name, steps) in needs.plan.steps_by_namespace() {
         findings.judge(ID, fault(needs, name, &steps));
     }
 }
@@ -59,18 +57,17 @@ fn fault(needs: &Needs, name: &str, steps: &[&Step]) -> Known<Option<Finding>> {
 }
 
 fn places(steps: &[&Step]) -> Vec<Place> {
-    steps.iter().filter(|step| step.is_from_input()).map(|step| Place::of(&step.object)).collect()
+    steps.iter().filter_map(|step| step.place()).collect()
 }
 
 fn absent(plan: &Plan, name: &str, steps: &[&Step]) -> Finding {
     let own = plan.install.behaviour().advice.create_namespace.filter(|_| name == plan.install.namespace);
     let option = own.unwrap_or("add a Namespace to the install");
-    let mut finding = Finding::new(ID, Cause::Namespace(name.to_owned()), format!("namespace {name} does not exist"))
-        .fix(format!("Run `kubectl create namespace {}`, or {option}.", shell_word(name)));
-    if !steps.iter().any(|step| step.is_from_input()) {
-        finding = finding.doubt(plan.installer_doubt()).evidence(["Helm keeps its release record there"]);
-    }
-    finding
+    let is_for_record = !steps.iter().any(|step| step.is_from_input());
+    Finding::new(ID, Cause::Namespace(name.to_owned()), format!("namespace {name} does not exist"))
+        .doubt(plan.installer_doubt().filter(|_| is_for_record))
+        .evidence(is_for_record.then_some("Helm keeps its release record there"))
+        .fix(format!("Run `kubectl create namespace {}`, or {option}.", shell_word(name)))
 }
 
 fn late(plan: &Plan, name: &str, first: &Step) -> Finding {
@@ -101,14 +98,11 @@ fn late_if_absent(plan: &Plan, name: &str, first: &Step) -> Option<Finding> {
 fn terminating(name: &str, live: &Value) -> Finding {
     let word = shell_word(name);
     let obstacles = live["status"]["conditions"].items().iter().filter(|condition| condition["status"] == "True");
-    Finding::new(
-        ID,
-        Cause::Namespace(name.to_owned()),
-        format!("namespace {name} is terminating, so nothing can be created in it"),
-    )
-    .evidence(obstacles.map(|condition| condition["message"].text()))
-    .fix(format!(
-        "Wait for it to go with `kubectl wait --for=delete namespace {word}`, then create it again. \
+    let message = format!("namespace {name} is terminating, so nothing can be created in it");
+    Finding::new(ID, Cause::Namespace(name.to_owned()), message)
+        .evidence(obstacles.map(|condition| condition["message"].text()))
+        .fix(format!(
+            "Wait for it to go with `kubectl wait --for=delete namespace {word}`, then create it again. \
              If it is stuck, `kubectl describe namespace {word}` names what holds it."
-    ))
+        ))
 }

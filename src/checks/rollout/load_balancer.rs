@@ -10,10 +10,8 @@ use crate::k8s::rbac::{CLUSTER_ROLE, Permission};
 use crate::plan::Plan;
 
 pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) {
-    for step in plan
-        .steps_of(&Kind::SERVICE)
-        .filter(|step| step.apply.is_awaited && plan.install.readiness() == Readiness::Helm3)
-    {
+    let needs_address = plan.install.readiness() == Readiness::Helm3;
+    for step in plan.steps_of(&Kind::SERVICE).filter(|step| step.apply.is_awaited && needs_address) {
         let service = &step.object;
         let spec = &service.body["spec"];
         if spec["type"] != "LoadBalancer" || !spec["externalIPs"].items().is_empty() {
@@ -23,17 +21,16 @@ pub fn check(plan: &Plan, facts: &Facts, findings: &mut Findings) {
             return;
         }
         let message = format!("Helm waits for an address for Service {}, and nothing here gives one", service.name());
-        let mut finding = Finding::new(ID, Cause::of_object("load-balancer", &service.body), message)
+        let finding = Finding::new(ID, Cause::of_object("load-balancer", &service.body), message)
             .doubt(plan.installer_doubt())
             .evidence(["no Service has a load balancer, and no node names a cloud provider"])
             .fix(
                 "Give it the type ClusterIP or NodePort, install a load balancer such as MetalLB, or leave out --wait.",
             );
         let Some(role) = findings.known(ID, role_that_may_provide(plan, facts)) else { return };
-        if let Some(role) = role {
-            finding = finding.doubt_because(Doubt::MayBeProvided, format!("ClusterRole {role} may set such addresses"));
-        }
-        findings.add(finding.at(Place::at(service, &Field::of(&["spec", "type"]))));
+        let hope = role.map(|role| format!("ClusterRole {role} may set such addresses"));
+        findings
+            .add(finding.doubt_for(Doubt::MayBeProvided, hope).at(Place::at(service, &Field::of(&["spec", "type"]))));
     }
 }
 

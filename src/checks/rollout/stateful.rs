@@ -19,7 +19,7 @@ impl Rollout<'_> {
         }
         let selects = |pod: &Value| Selector::of(&set["spec"]["selector"]).is_none_or(|it| it.matches(pod.labels()));
         let is_in_the_way = |pod: &&Value| match pod.controller() {
-            Some(owner) => owner.kind() != "StatefulSet" && !self.prunes_owner(owner),
+            Some(owner) => owner.kind() != "StatefulSet" && !self.plan.prunes_owner(owner, pod.namespace()),
             None => !selects(pod) && !self.plan.prunes(pod),
         };
         let pods = self.facts.list(&Kind::POD, Some(&self.workload.namespace))?.iter();
@@ -61,12 +61,6 @@ impl Rollout<'_> {
         let set = &self.workload.object.body;
         let wanted = stateful_set::ordinals(set, self.workload.wanted_replicas(self.live));
         stateful_set::ordinal_of(set, pod.name()).filter(|ordinal| wanted.contains(ordinal))
-    }
-
-    fn prunes_owner(&self, owner: &Value) -> bool {
-        let namespace = Some(self.workload.namespace.as_str());
-        let mut pruned = self.plan.pruning.objects.iter();
-        pruned.any(|it| it.kind() == owner.kind() && owner["name"] == it.name() && it.namespace() == namespace)
     }
 
     fn deletion_of(&self, pods: &[&Value]) -> String {

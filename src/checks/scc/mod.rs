@@ -7,7 +7,7 @@ mod tests;
 
 use self::rights::Rights;
 use super::Check;
-use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place, Unchecked};
+use crate::base::finding::{Cause, CheckId, Doubt, Finding, Findings, Place};
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::base::text::{self, shell_word};
@@ -43,14 +43,11 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     }
     let needs = Needs::new(plan, facts);
     for workload in needs.workloads().filter(|workload| workload.faces_constraints(plan, facts)) {
-        let step = &plan.steps[workload.step];
-        let is_bare = workload.controller == Controller::Pod;
-        let state = if is_bare { plan.before(step, facts) } else { plan.settled(step, facts) };
+        let state = workload.when_admitted(plan, facts);
         let review = Review { needs: &needs, workload, state, pod: workload.first_pod() };
-        match review.judge().or_else(|unknown| review.ask_server(unknown)) {
-            Ok(finding) => findings.found.extend(finding),
-            Err(unknown) => findings.skip(Unchecked::because(ID, &unknown).at(Place::of(&workload.object))),
-        }
+        let verdict = review.judge().or_else(|unknown| review.ask_server(unknown));
+        let fault = findings.known_at(ID, verdict, || Place::of(&workload.object));
+        findings.found.extend(fault.flatten());
     }
 }
 
@@ -129,12 +126,9 @@ impl<'a> Review<'a> {
         }
         let (step, namespace) = (&plan.steps[self.workload.step], Some(&*self.workload.namespace));
         let grant = Permission::new("create", rbac::GROUP, "rolebindings", None);
-        match self.needs.workload_that_may(step, &grant, namespace) {
-            Some(job) if job.step != step.index && job.controller == Controller::Job => {
-                finding.doubt_because(Doubt::MayBeProvided, format!("{} may grant a constraint", job.title()))
-            }
-            _ => finding,
-        }
+        let able = self.needs.workload_that_may(step, &grant, namespace);
+        let job = able.filter(|job| job.step != step.index && job.controller == Controller::Job);
+        finding.doubt_for(Doubt::MayBeProvided, job.map(|job| format!("{} may grant a constraint", job.title())))
     }
 
     /// A dry run tries the user's constraints and the account's, so its refusal holds unless the install adds one.
@@ -187,7 +181,7 @@ impl<'a> Review<'a> {
     fn finding(&self, message: String) -> Finding {
         let (Needs { plan, facts, .. }, namespace) = (self.needs, &self.workload.namespace);
         Finding::new(ID, Cause::of("scc", &[namespace, self.account()]), message)
-            .doubt_if(!self.workload.start(plan, facts).faces_admission(), Doubt::NotStartedNow)
+            .doubt(self.workload.admission_doubt(plan, facts))
             .follows_from(Cause::Namespace(namespace.clone()))
     }
 

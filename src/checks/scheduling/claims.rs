@@ -46,9 +46,8 @@ pub fn add(
     };
     let mut allocator = Allocator { plan, facts, devices, pools: Vec::new(), needs: Vec::new() };
     for (index, (pending, demand)) in workloads.iter_mut().zip(demands.iter_mut()).enumerate() {
-        if let Err(unknown) = allocator.read_claims(index, pending, demand, hosts, findings) {
-            findings.skip(Unchecked::because(ID, &unknown).at(Place::of(&pending.workload.object)));
-        }
+        let read = allocator.read_claims(index, pending, demand, hosts, findings);
+        findings.known_at(ID, read, || Place::of(&pending.workload.object));
     }
     allocator.count(hosts, workloads, demands);
 }
@@ -65,7 +64,7 @@ impl Allocator<'_> {
         let workload = pending.workload;
         for claim in claims_of(self.plan, self.facts, workload)? {
             let Some(spec) = claim.spec else {
-                if super::has_custom_resources(self.plan) {
+                if self.plan.has_custom_resources() {
                     pending
                         .doubts
                         .push(format!("a controller may make {} for a custom resource of this install", claim.title));
@@ -111,7 +110,7 @@ impl Allocator<'_> {
 
     /// The devices that any alternative of the request takes, and the least that one needs; `None` for all of a node's.
     fn pool_for(&mut self, request: &Value, pending: &mut PendingWorkload) -> Known<(usize, Option<i64>)> {
-        let state = self.plan.settled(&self.plan.steps[pending.workload.step], self.facts);
+        let state = pending.workload.settled(self.plan, self.facts);
         let alternatives = devices::alternatives(request);
         let mut selected = BTreeSet::new();
         for wanted in alternatives {

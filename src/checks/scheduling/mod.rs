@@ -29,7 +29,6 @@ use crate::base::json::Json;
 use crate::base::object::Kind;
 use crate::facts::{Facts, Source};
 use crate::k8s::fit::{Cluster, Demand, Host};
-use crate::knowledge::apis;
 use crate::plan::Plan;
 
 const ID: CheckId = CheckId::Scheduling;
@@ -98,9 +97,4 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         notes::other_deciders(&scene, &troubles, findings);
         wording::report(&scene, &troubles, findings);
     }
-}
-
-/// Their controllers may make things that no manifest shows.
-fn has_custom_resources(plan: &Plan) -> bool {
-    plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()))
 }

@@ -107,7 +107,7 @@ impl<'a> PendingWorkload<'a> {
 
     /// `None` when its pods never preempt. An unknown class may be the highest.
     pub fn preempts_below(&self, plan: &Plan, facts: &Facts) -> Option<i64> {
-        let (spec, state) = (self.workload.spec(), plan.settled(&plan.steps[self.workload.step], facts));
+        let (spec, state) = (self.workload.spec(), self.workload.settled(plan, facts));
         let class = match spec["priorityClassName"].non_empty() {
             Some(name) => state.get(&PRIORITY_CLASS, None, name).ok().flatten().or(Some(&Value::Null)),
             None => state

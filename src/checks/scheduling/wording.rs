@@ -82,7 +82,7 @@ fn doubts(scene: &Scene, trouble: &Trouble) -> Vec<String> {
             ));
         }
     }
-    if shortfall.awaits_pods && (super::has_custom_resources(plan) || !plan.earlier.is_empty()) {
+    if shortfall.awaits_pods && (plan.has_custom_resources() || !plan.earlier.is_empty()) {
         doubts.push("an operator or an earlier install may make the pods that the affinity selects".to_owned());
     }
     if scene.cluster.hosts.is_empty() {
@@ -124,12 +124,8 @@ impl<'a> Case<'a> {
             Some((evidence, fix)) => cited.evidence([evidence]).fix(fix),
             None => cited.fix(self.fix()),
         };
-        match advised {
-            finding if finding.is_certain() && scene.facts.target.may_lack_nodes => {
-                finding.doubt_because(Doubt::PartialView, "The dump may not hold every node.")
-            }
-            finding => finding,
-        }
+        let may_lack_nodes = advised.is_certain() && scene.facts.target.may_lack_nodes;
+        advised.doubt_for(Doubt::PartialView, may_lack_nodes.then_some("The dump may not hold every node."))
     }
 
     /// The devices are there, and a partitioning or sharing setting offers them under another name.

@@ -203,7 +203,7 @@ fn judge_pod(plan: &Plan, facts: &Facts, workload: &Workload, trial: &Known<Tria
         }
         _ => return,
     };
-    let doubt = (!workload.start(plan, facts).faces_admission()).then_some(Doubt::NotStartedNow);
+    let doubt = workload.admission_doubt(plan, facts);
     let in_template =
         |fault: &Fault| -> Field { workload.field.join(&locate::field(&workload.template, &fault.field)) };
     let place = |fault: &Fault| Place::at(&workload.object, &in_template(fault));

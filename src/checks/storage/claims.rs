@@ -83,7 +83,7 @@ impl<'a> Claims<'a, '_> {
         let (needs, step) = (self.needs, &self.needs.plan.steps[workload.step]);
         for (name, field) in plan::claims::named(workload) {
             let needed = Needed { kind: &CLAIM, namespace: Some(&workload.namespace), name };
-            let state = needs.state_for(workload);
+            let state = workload.settled(needs.plan, needs.facts);
             match self.findings.known(ID, needs.look_up(step, state, needed)) {
                 Some(Presence::Present(claim)) => {
                     let sent = state.sent_object(&CLAIM, needed.namespace, name);

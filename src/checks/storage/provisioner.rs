@@ -10,7 +10,6 @@ use crate::facts::{Known, List, Reason, Unknown};
 use crate::k8s::pod;
 use crate::k8s::rbac::Permission;
 use crate::k8s::volume::{self, CLAIM, CSI_NODE, Provisioner, SELECTED_NODE, STORAGE_CLASS, VOLUME};
-use crate::knowledge::apis;
 use crate::knowledge::image::Image;
 use crate::knowledge::provisioners;
 use crate::plan::needs::{Needed, Needs, Presence};
@@ -150,14 +149,11 @@ impl Supply<'_, '_> {
         }
         let state = if is_declared { "which runs on no node" } else { "which is not in the cluster" };
         let message = format!("StorageClass {} needs the CSI driver {driver}, {state}", class.name());
-        let mut finding = Finding::new(ID, needed.cause(), message)
+        let named = class["provisioner"].text();
+        let finding = Finding::new(ID, needed.cause(), message)
             .evidence([format!("no CSINode lists {driver}")])
+            .evidence((named != driver).then(|| format!("Kubernetes hands the work of {named} to that driver")))
             .fix(format!("Install the driver {driver}, or set storageClassName to a class that works."));
-        if class["provisioner"] != driver {
-            finding
-                .evidence
-                .push(format!("Kubernetes hands the work of {} to that driver", class["provisioner"].text()));
-        }
         Ok(Some(finding.doubt_if(is_declared || self.installs_a_provisioner(), Doubt::MayBeProvided)))
     }
 
@@ -186,25 +182,16 @@ impl Supply<'_, '_> {
     }
 
     fn no_default_class(&self) -> Known<Finding> {
-        if let Some(earlier) = self.needs.plan.opaque_predecessor() {
-            let message =
-                format!("{} comes first and was not rendered, so the default StorageClass is unknown", earlier.id);
-            return Err(Unknown::new(
-                Reason::NotModelled,
-                message,
-                "Make that install renderable, as with --fetch-charts.",
-            ));
-        }
+        self.needs
+            .plan
+            .opaque_predecessor()
+            .map_or(Ok(()), |earlier| Err(earlier.hides("the default StorageClass")))?;
         let message = format!("{} names no StorageClass, and the cluster has no default one", self.claim.title());
-        let mut finding = self.about_classes(Finding::new(ID, Cause::of("default-storage-class", &[]), message));
+        let finding = self.about_classes(Finding::new(ID, Cause::of("default-storage-class", &[]), message));
         let is_class = |what: &Provided| matches!(what, Provided::Object { kind, .. } if *kind == STORAGE_CLASS);
-        if let Some(provision) = self.needs.plan.provisions.iter().find(|provision| is_class(&provision.what)) {
-            finding = finding.doubt_because(
-                Doubt::MayBeProvided,
-                format!("{} makes a class, which may become the default", provision.by),
-            );
-        }
-        Ok(finding.fix(self.default_class_advice()))
+        let provision = self.needs.plan.provisions.iter().find(|provision| is_class(&provision.what));
+        let hope = provision.map(|it| format!("{} makes a class, which may become the default", it.by));
+        Ok(finding.doubt_for(Doubt::MayBeProvided, hope).fix(self.default_class_advice()))
     }
 
     /// Names no class that would fail the claim in its turn.
@@ -266,9 +253,8 @@ impl Supply<'_, '_> {
         let finding = Finding::new(ID, self.claim.cause(), message)
             .evidence([format!("StorageClass {class} has volumeBindingMode: WaitForFirstConsumer")])
             .fix("Install the claim together with its pod, use a class that binds at once, or do not wait.");
-        // An operator may make the pod from a custom resource.
-        let has_custom_resource = self.needs.plan.steps.iter().any(|step| !apis::is_built_in(step.object.group()));
-        waits_for_claims(self.needs).then_some(finding.doubt_if(has_custom_resource, Doubt::MayBeProvided))
+        waits_for_claims(self.needs)
+            .then_some(finding.doubt_if(self.needs.plan.has_custom_resources(), Doubt::MayBeProvided))
     }
 
     fn no_class(&self, name: &str) -> Finding {
@@ -278,18 +264,13 @@ impl Supply<'_, '_> {
             .fix("Create the class, or set storageClassName to one that exists.")
     }
 
-    fn about_classes(&self, mut finding: Finding) -> Finding {
-        let names = self.class_names();
+    fn about_classes(&self, finding: Finding) -> Finding {
+        let names = Vec::from_iter(self.state.list_known(&STORAGE_CLASS, None).into_iter().map(Json::name));
         let names = if names.is_empty() { "none".into() } else { text::list_some(names, 8) };
-        if self.may_create("storage.k8s.io", "storageclasses") {
-            finding = finding
-                .doubt_because(Doubt::MayBeProvided, "a pod of this install may create classes, and perhaps does");
-        }
-        finding.evidence([format!("classes in the cluster: {names}")])
-    }
-
-    fn class_names(&self) -> Vec<&str> {
-        self.state.list_known(&STORAGE_CLASS, None).into_iter().map(Json::name).collect()
+        let hope = self
+            .may_create("storage.k8s.io", "storageclasses")
+            .then_some("a pod of this install may create classes, and perhaps does");
+        finding.doubt_for(Doubt::MayBeProvided, hope).evidence([format!("classes in the cluster: {names}")])
     }
 
     fn no_volume(&self) -> Finding {
@@ -301,13 +282,9 @@ impl Supply<'_, '_> {
         // The claims of one template lack volumes for one reason.
         let place = &self.claim.place;
         let cause = Cause::of("volume", &[claim.namespace().unwrap_or_default(), &place.kind, &place.name]);
-        Finding::new(
-            ID,
-            cause,
-            format!("{wanted} {}, and no provisioner will make a volume for it", self.claim.title()),
-        )
-        .fix(
-            "Add a PersistentVolume that fits in class, size, access mode and node, or use a class with a provisioner.",
-        )
+        let message = format!("{wanted} {}, and no provisioner will make a volume for it", self.claim.title());
+        let fix =
+            "Add a PersistentVolume that fits in class, size, access mode and node, or use a class with a provisioner.";
+        Finding::new(ID, cause, message).fix(fix)
     }
 }

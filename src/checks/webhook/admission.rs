@@ -95,10 +95,7 @@ impl<'a> Hook<'a> {
         let may_catch =
             [create, Request { old_object: Some(object), ..create }].iter().any(|it| it.is_selected_by(self.webhook));
         let Some(outage) = self.outage_if(may_catch)? else {
-            return Ok(self
-                .is_asked(may_catch)
-                .then(|| refused::of_step(self.needs, step, Some(self.webhook)))
-                .flatten());
+            return Ok(self.if_asked(may_catch).and_then(|own| refused::of_step(self.needs, step, Some(own))));
         };
 
         let is_new = step.apply.is_always_created && step.apply.frees_name && step.phase != Phase::Namespace;
@@ -107,25 +104,17 @@ impl<'a> Hook<'a> {
         if !caught || outage.is_over_at(plan, step) {
             return Ok(None);
         }
-        let mut finding = self.report(&outage, &describe(step)).doubt(outage.doubt_at(plan, step));
-        if step.phase == Phase::ReleaseRecord {
-            finding = finding.doubt(plan.installer_doubt());
-        } else if old_object.is_some_and(|live| !change::differs(plan.as_recorded(facts, step), live))
-            && !step.is_server_side()
-        {
-            finding = finding.doubt_because(
-                Doubt::PartialView,
-                format!("{} looks unchanged, in which case it is not sent", describe(step)),
-            );
-        }
-        if step.is_from_input() {
-            finding.objects.insert(0, Place::of(&step.object));
-        }
+        let differs = |live| change::differs(plan.as_recorded(facts, step), live);
+        let may_be_spared =
+            step.phase != Phase::ReleaseRecord && !step.is_server_side() && !old_object.is_none_or(differs);
+        let unsent = may_be_spared.then(|| format!("{} looks unchanged, in which case it is not sent", step.title()));
+        let finding = self.report(&outage, &step.title(), step.place()).doubt(outage.doubt_at(plan, step));
+        let finding = finding.doubt(plan.doubt_of_record(step)).doubt_for(Doubt::PartialView, unsent);
         Ok(Some(finding.follows_from(Cause::namespace_of(object))))
     }
 
     fn on_workload(&self, workload: &Workload, made: &[(Value, &str)]) -> Known<Option<Finding>> {
-        let (plan, state) = (self.needs.plan, self.needs.state_for(workload));
+        let (plan, state) = (self.needs.plan, workload.settled(self.needs.plan, self.needs.facts));
         let step = &plan.steps[workload.step];
         let requests = made.iter().map(|(object, plural)| Request {
             object,
@@ -136,10 +125,7 @@ impl<'a> Hook<'a> {
         let selected: Vec<_> = requests.filter(|request| request.is_selected_by(self.webhook)).collect();
         let may_catch = !selected.is_empty() && self.configuration.in_force.contains(&step.awaited_after);
         let Some(outage) = self.outage_if(may_catch)? else {
-            return Ok(self
-                .is_asked(may_catch)
-                .then(|| refused::of_workload(self.needs, workload, Some(self.webhook)))
-                .flatten());
+            return Ok(self.if_asked(may_catch).and_then(|own| refused::of_workload(self.needs, workload, Some(own))));
         };
         let is_backend = matches!(outage.repair, Repair::By(backend) if std::ptr::eq(backend, workload));
         // Controllers try again until the backend is up.
@@ -148,7 +134,8 @@ impl<'a> Hook<'a> {
         }
         let verdicts: Known<Vec<bool>> = selected.iter().map(|request| self.catches(*request, state)).collect();
         let Some(caught) = verdicts?.iter().position(|caught| *caught) else { return Ok(None) };
-        let mut finding = self.report(&outage, &format!("the {} of {}", selected[caught].plural, workload.title()));
+        let caught = format!("the {} of {}", selected[caught].plural, workload.title());
+        let mut finding = self.report(&outage, &caught, Some(Place::of(&workload.object)));
         if is_backend {
             finding.message =
                 format!("webhook {} blocks its own backend, {}, from starting", self.name(), workload.title());
@@ -156,28 +143,23 @@ impl<'a> Hook<'a> {
                 "Exempt the backend with a namespaceSelector or an objectSelector, or set failurePolicy: Ignore."
                     .into();
         }
-        if self.configuration.sent_by.is_some_and(|sent| sent.index > step.index) && self.configuration.live.is_none() {
-            finding = finding.doubt_because(
-                Doubt::Timing,
-                format!("the webhook is sent after {}, whose first pods may get ahead of it", workload.title()),
-            );
-        } else if matches!(outage.repair, Repair::Perhaps) {
-            finding = finding.doubt(Doubt::MayBeProvided);
-        }
-        finding.objects.insert(0, Place::of(&workload.object));
-        Ok(Some(self.needs.at_stake(workload, finding)))
+        let Revision { sent_by, live, .. } = self.configuration;
+        let is_a_race = sent_by.is_some_and(|sent| sent.index > step.index) && live.is_none();
+        let race = format!("the webhook is sent after {}, whose first pods may get ahead of it", workload.title());
+        let finding = finding.doubt_if(!is_a_race && matches!(outage.repair, Repair::Perhaps), Doubt::MayBeProvided);
+        Ok(Some(self.needs.at_stake(workload, finding.doubt_for(Doubt::Timing, is_a_race.then_some(race)))))
     }
 
-    /// Whether a dry run calls this very webhook. One with a ready backend can still fail, as on an expired certificate.
-    fn is_asked(&self, may_catch: bool) -> bool {
+    /// The webhook, if a dry run calls this very one. One with a ready backend can still fail, as on an expired certificate.
+    fn if_asked(&self, may_catch: bool) -> Option<&Value> {
         let Revision { object, live, .. } = *self.configuration;
-        may_catch && live.is_some_and(|live| !change::differs(&object["webhooks"], &live["webhooks"]))
+        live.filter(|live| may_catch && !change::differs(&object["webhooks"], &live["webhooks"])).map(|_| self.webhook)
     }
 
     /// The backend is looked up only for a webhook that the install concerns.
     fn outage_if(&self, may_catch: bool) -> Known<Option<Outage<'a>>> {
         let client = &self.webhook["clientConfig"];
-        let is_callable = self.needs.facts.target.can_send && self.is_asked(true);
+        let is_callable = self.needs.facts.target.can_send && self.if_asked(true).is_some();
         if may_catch && client["url"].is_string() && !is_callable {
             let message = format!("webhook {} has a URL, so only a dry run shows whether it answers", self.name());
             return Err(Unknown::new(
@@ -212,34 +194,24 @@ impl<'a> Hook<'a> {
         })
     }
 
-    fn report(&self, outage: &Outage, caught: &str) -> Finding {
+    fn report(&self, outage: &Outage, caught: &str, place: Option<Place>) -> Finding {
         let Revision { object: configuration, sent_by, .. } = *self.configuration;
         let way_out = match sent_by {
             Some(_) => "Or correct the webhook's clientConfig.".to_owned(),
             None => {
-                let command = format!(
-                    "kubectl delete {} {}",
-                    configuration.kind().to_lowercase(),
-                    shell_word(configuration.name())
-                );
-                format!("If it is left over from something that was removed, run `{command}`.")
+                let (kind, name) = (configuration.kind().to_lowercase(), shell_word(configuration.name()));
+                format!("If it is left over from something that was removed, run `kubectl delete {kind} {name}`.")
             }
         };
         Finding::new(ID, cause(self.name()), format!("webhook {} refuses {caught}: {}", self.name(), outage.describe()))
             .evidence([format!("{} has it with failurePolicy: Fail", configuration.title())])
             .fix(outage.advice(self.needs.plan.install.installer, &way_out))
-            .related(sent_by.map_or_else(|| Place::in_cluster(configuration), |step| Place::of(&step.object)))
+            .places(place)
+            .related(self.configuration.place())
     }
 
     fn name(&self) -> &str {
         self.webhook["name"].text()
-    }
-}
-
-pub fn describe(step: &Step) -> String {
-    match step.phase {
-        Phase::ReleaseRecord => "Helm's release record".to_owned(),
-        _ => step.object.title(),
     }
 }
 

@@ -8,7 +8,6 @@ use crate::base::text::shell_word;
 use crate::dry_run;
 use crate::k8s::pod;
 use crate::plan::needs::{Needed, Needs};
-use crate::plan::products::scope::API_SERVICE;
 
 /// Returns the kind and name of the target, which is a Deployment unless it says otherwise.
 pub fn follow_target<'a>(wire: &mut Wire<'a, '_>, key: &str) -> (Kind, &'a str) {
@@ -52,7 +51,7 @@ fn require_api(wire: &mut Wire, source: &str) {
         return;
     }
     // Discovery shows no resources for an adapter with no metrics yet.
-    let Ok(mut registered) = plan.finished(facts).list(&API_SERVICE, None) else { return };
+    let Ok(mut registered) = plan.finished(facts).list(&Kind::API_SERVICE, None) else { return };
     registered.retain(|it| it["spec"]["group"] == group);
     let is_down = |it: &&Value| it.condition("Available").is_some_and(|available| available["status"] == "False");
     let (state, fix) = match registered[..] {

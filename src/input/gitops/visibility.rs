@@ -12,7 +12,7 @@ use crate::base::finding::{Cause, CheckId, Doubt, Finding, Place};
 use crate::base::json::Json;
 use crate::base::object::{Field, Kind, Object};
 use crate::installer::argo_cd::{SKIP_DRY_RUN, has_sync_option};
-use crate::installer::peers::{Cohort, Peers, Relation, kind_defined_by};
+use crate::installer::peers::{Cohort, Peers, Relation};
 use crate::installer::{Install, Installer};
 
 pub struct Order<'a> {
@@ -130,5 +130,5 @@ fn outline_of(install: &Install) -> Install {
 }
 
 fn kinds_defined_by(install: &Install) -> impl Iterator<Item = Kind> {
-    install.objects.iter().filter(|object| Kind::CRD.matches(&***object)).map(|crd| kind_defined_by(crd))
+    install.objects.iter().filter(|object| Kind::CRD.matches(&***object)).map(|crd| Kind::defined_by(&**crd))
 }

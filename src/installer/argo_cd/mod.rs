@@ -203,10 +203,9 @@ fn pull_ahead_of_first_use(tasks: &mut [((Phase, i64), Arc<Object>)], default_na
         }
     }
     for (wave, object) in tasks {
-        let spec = &object.body["spec"];
         let provided = match object.kind() {
             "Namespace" => object.name().to_owned(),
-            "CustomResourceDefinition" => Kind::new(spec["group"].text(), spec["names"]["kind"].text()).to_string(),
+            "CustomResourceDefinition" => Kind::defined_by(&**object).to_string(),
             _ => continue,
         };
         *wave = first_use.get(&provided).map_or(*wave, |first| (*first).min(*wave));

@@ -71,11 +71,6 @@ impl<'a> Needs<'a> {
         self.plan.workloads.iter().filter(|workload| is_described_and_starts(workload))
     }
 
-    /// The cluster when this workload's pods can start at the latest.
-    pub fn state_for(&self, workload: &Workload) -> State<'a> {
-        self.plan.settled(&self.plan.steps[workload.step], self.facts)
-    }
-
     pub fn look_up(&self, user: &Step, state: State<'a>, needed: Needed) -> Known<Presence<'a>> {
         let own_step = || self.plan.steps_for(needed.kind, needed.namespace, needed.name).next_back();
         let provider = self.plan.provider_of(needed.kind, needed.namespace, needed.name);
@@ -112,11 +107,7 @@ impl<'a> Needs<'a> {
                     format!("a part of {} was not read, so what it provides is unknown", self.plan.install.id);
                 Err(Unknown::new(Reason::NotModelled, message, "Check it as its installer gets it, with every part."))
             }
-            Some(earlier) if matches!(absence, Absence::Nowhere) => {
-                let message =
-                    format!("{} comes first and was not rendered, so what it provides is unknown", earlier.id);
-                Err(Unknown::new(Reason::NotModelled, message, "Make that install renderable, as with --fetch-charts."))
-            }
+            Some(earlier) if matches!(absence, Absence::Nowhere) => Err(earlier.hides("what it provides")),
             _ => Ok(Presence::Absent(absence)),
         }
     }
@@ -173,11 +164,10 @@ impl<'a> Needs<'a> {
                 (format!("{user} needs {object}, which this upgrade deletes"), advice.keep(live), None)
             }
         };
-        let mut finding = self.at_stake(workload, Finding::new(check, needed.cause(), message)).fix(fix);
-        if let Some(step) = own_step {
-            finding = finding.doubt(self.plan.installer_doubt()).related(Place::of(&step.object));
-        }
-        finding
+        let finding = self.at_stake(workload, Finding::new(check, needed.cause(), message)).fix(fix);
+        own_step
+            .into_iter()
+            .fold(finding, |it, step| it.doubt(self.plan.installer_doubt()).related(Place::of(&step.object)))
     }
 
     /// Lowers a fault of a workload's pods to a warning where the install itself starts none of them.

@@ -6,6 +6,7 @@ use super::Needs;
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 
+use crate::base::finding::Place;
 use crate::plan::{Phase, Step};
 
 pub struct Revision<'a> {
@@ -16,6 +17,12 @@ pub struct Revision<'a> {
     pub live: Option<&'a Value>,
     /// In steps taken.
     pub in_force: Range<usize>,
+}
+
+impl Revision<'_> {
+    pub fn place(&self) -> Place {
+        self.sent_by.map_or_else(|| Place::in_cluster(self.object), |step| Place::of(&step.object))
+    }
 }
 
 impl<'a> Needs<'a> {

@@ -16,8 +16,6 @@ use crate::knowledge::expression::{Expression, Part, Template};
 use crate::knowledge::format::{KindName, KnownIssue, Lookup, NodePath, Product};
 use crate::plan::Plan;
 
-pub const API_SERVICE: Kind = Kind::fixed("apiregistration.k8s.io", "APIService");
-
 pub struct Scope<'a> {
     pub plan: &'a Plan,
     pub facts: &'a Facts<'a>,
@@ -206,7 +204,7 @@ pub fn will_serve(plan: &Plan, facts: &Facts, kind: &Kind) -> Known<bool> {
     let discovery = facts.discovery()?;
     if discovery.preferred(kind).is_some()
         || crds.any(|crd| Resource::defined_by(&crd.body).any(|resource| resource.is(kind)))
-        || plan.finished(facts).sent(&API_SERVICE).any(|service| service.body["spec"]["group"] == *kind.group)
+        || plan.finished(facts).sent(&Kind::API_SERVICE).any(|service| service.body["spec"]["group"] == *kind.group)
         || plan.provider_of_group(&kind.group).is_some()
     {
         return Ok(true);
@@ -224,10 +222,7 @@ pub fn will_serve(plan: &Plan, facts: &Facts, kind: &Kind) -> Known<bool> {
 
 /// Nothing is surely absent after an install whose objects are unknown.
 pub fn trust_absence(plan: &Plan) -> Known<()> {
-    plan.opaque_predecessor().map_or(Ok(()), |earlier| {
-        let message = format!("{} comes first and was not rendered, so what it provides is unknown", earlier.id);
-        Err(Unknown::new(Reason::NotModelled, message, "Let it render, or name its manifests with --after."))
-    })
+    plan.opaque_predecessor().map_or(Ok(()), |earlier| Err(earlier.hides("what it provides")))
 }
 
 fn in_words(value: &Value) -> String {
