@@ -5,6 +5,15 @@ use std::borrow::Cow;
 use super::json::{Json, Value};
 use super::object::Kind;
 
+/// A regular expression that is compiled on first use. A long one is given in parts.
+macro_rules! lazy_regex {
+    ($($part:literal),+) => {
+        std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("a fixed pattern"))
+    };
+}
+
+pub(crate) use lazy_regex;
+
 /// `1 node`, `2 nodes`.
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match noun.chars().last() {

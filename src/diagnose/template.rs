@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::pattern::Fields;
-use crate::base::text::{list_some, shell_word};
+use crate::base::text::{lazy_regex, list_some, shell_word};
 
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{([a-zA-Z]+)\}").expect("a fixed pattern"));
-static OPTIONAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[\[(.*?)\]\]").expect("a fixed pattern"));
+static PLACEHOLDER: LazyLock<Regex> = lazy_regex!(r"\{([a-zA-Z]+)\}");
+static OPTIONAL: LazyLock<Regex> = lazy_regex!(r"\[\[(.*?)\]\]");
 
 /// `[[a||b]]` gives the first of its parts whose fields all have values, or nothing. Elsewhere a field without a
 /// value is left for the reader to fill in, as `NAME`. Between backticks a value is one word of a shell command.

@@ -1,8 +1,8 @@
 //! The server's version, and the kinds that it serves.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
+use derive_more::Display;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::base::json::{Json, Value, join_api_version, split_api_version};
 use crate::base::object::Kind;
 
 /// A `gitVersion`, such as `v1.31.0-eks-a737599`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(transparent)]
 pub struct ServerVersion(pub String);
 
@@ -18,12 +18,6 @@ impl ServerVersion {
     /// The 31 of 1.31.
     pub fn minor(&self) -> Option<u32> {
         self.0.split('.').nth(1)?.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
-    }
-}
-
-impl fmt::Display for ServerVersion {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
     }
 }
 

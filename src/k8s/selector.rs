@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use derive_more::Display;
+use itertools::Itertools;
+
 use crate::base::json::{Json, Value, json};
 
 const MOST_VALUES_SHOWN: usize = 10;
@@ -75,7 +78,8 @@ impl fmt::Display for Requirement {
 }
 
 /// Requirements that must all hold. One without any matches everything.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Display)]
+#[display("{}", _0.iter().join(","))]
 pub struct Selector(pub Vec<Requirement>);
 
 impl Selector {
@@ -94,12 +98,6 @@ impl Selector {
 
     pub fn matches(&self, labels: &Value) -> bool {
         self.0.iter().all(|requirement| requirement.matches(labels))
-    }
-}
-
-impl fmt::Display for Selector {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0.iter().map(Requirement::to_string).collect::<Vec<_>>().join(","))
     }
 }
 
@@ -150,7 +148,7 @@ impl NodeSelector {
 impl fmt::Display for NodeSelector {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let term = |term: &NodeSelectorTerm| Selector([term.labels.0.as_slice(), &term.name.0].concat()).to_string();
-        out.write_str(&self.0.iter().map(term).collect::<Vec<_>>().join(" or "))
+        out.write_str(&self.0.iter().map(term).join(" or "))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Versions of products, as they appear in image tags, labels and the names of OLM bundles.
 
-use std::fmt;
-
+use derive_more::Display;
 use schemars::JsonSchema;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
@@ -20,19 +19,13 @@ pub fn parse(text: &str) -> Option<Version> {
 }
 
 /// A range such as `>=22.9.2, <24.3.0`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema, Display)]
 #[serde(transparent)]
 pub struct Range(#[schemars(with = "String")] VersionReq);
 
 impl Range {
     pub fn contains(&self, version: &Version) -> bool {
         self.0.matches(version)
-    }
-}
-
-impl fmt::Display for Range {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(formatter)
     }
 }
 

@@ -1,30 +1,40 @@
 //! What a finding is about.
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 
 /// Findings with one cause become one, across checks and installs. Its text is hashed into the fingerprint that users
 /// store, so it never changes, and holds names but no line, count or value.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub enum Cause {
     /// It is absent, terminating or created too late.
+    #[display("namespace/{_0}")]
     Namespace(String),
+    #[display("absent/{_0}")]
     Absent(String),
+    #[display("deleting/{_0}")]
     Deleting(String),
     /// A product or an API group whose kinds are not served.
+    #[display("kind/{_0}")]
     Provider(String),
     /// An API version, and a kind that is not served in it.
+    #[display("kind/{_0}/{_1}")]
     ApiVersion(String, String),
     /// A group whose CRDs the installer leaves out.
+    #[display("crd-not-sent/{_0}")]
     CrdNotSent(String),
     /// A vendor's devices.
+    #[display("accelerator/{_0}")]
     Accelerator(String),
+    #[display("rule/{_0}")]
     Rule(String),
     /// A topic and names, for a cause that only one module knows of.
+    #[display("{_0}{}", String::from_iter(_1.iter().flat_map(|name| ["/", name])))]
     Local(&'static str, Vec<String>),
     /// In a run on several clusters, where each is named by its first install.
+    #[display("{_0}@{_1}")]
     OnCluster(Box<Cause>, String),
 }
 
@@ -52,22 +62,4 @@ impl Cause {
 
 fn path_of(kind: &Kind, namespace: Option<&str>, name: &str) -> String {
     format!("{kind}/{}/{name}", namespace.unwrap_or_default())
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Namespace(name) => write!(out, "namespace/{name}"),
-            Self::Absent(object) => write!(out, "absent/{object}"),
-            Self::Deleting(object) => write!(out, "deleting/{object}"),
-            Self::Provider(name) => write!(out, "kind/{name}"),
-            Self::ApiVersion(api_version, kind) => write!(out, "kind/{api_version}/{kind}"),
-            Self::CrdNotSent(group) => write!(out, "crd-not-sent/{group}"),
-            Self::Accelerator(vendor) => write!(out, "accelerator/{vendor}"),
-            Self::Rule(id) => write!(out, "rule/{id}"),
-            Self::Local(topic, names) if names.is_empty() => write!(out, "{topic}"),
-            Self::Local(topic, names) => write!(out, "{topic}/{}", names.join("/")),
-            Self::OnCluster(cause, install) => write!(out, "{cause}@{install}"),
-        }
-    }
 }

@@ -1,14 +1,14 @@
 //! The stack under a pod that uses an accelerator.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Severity};
 
 /// Each link rests on those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum StackLink {
     Hardware,
     /// The node labels by which an operator finds the hardware.
@@ -21,12 +21,6 @@ pub enum StackLink {
     Plugin,
     /// The workload's own image and requests.
     Workload,
-}
-
-impl fmt::Display for StackLink {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
-    }
 }
 
 /// Drops what lies above a link that is surely broken on the same nodes. A finding with no nodes is about all of them.

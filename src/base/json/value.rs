@@ -5,12 +5,13 @@
 
 use std::ops::{Index, IndexMut};
 
+use derive_more::IsVariant;
 use ecow::EcoString;
 use serde_json::Number;
 
 use super::Map;
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, IsVariant)]
 pub enum Value {
     #[default]
     Null,
@@ -22,30 +23,6 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
-    }
-
-    pub fn is_boolean(&self) -> bool {
-        matches!(self, Self::Bool(_))
-    }
-
-    pub fn is_number(&self) -> bool {
-        matches!(self, Self::Number(_))
-    }
-
-    pub fn is_string(&self) -> bool {
-        matches!(self, Self::String(_))
-    }
-
-    pub fn is_array(&self) -> bool {
-        matches!(self, Self::Array(_))
-    }
-
-    pub fn is_object(&self) -> bool {
-        matches!(self, Self::Object(_))
-    }
-
     pub fn as_bool(&self) -> Option<bool> {
         if let Self::Bool(value) = self { Some(*value) } else { None }
     }

@@ -1,8 +1,9 @@
 //! Node ports and cluster IPs that another Service holds. A dry run reserves neither, and lets a taken IP pass.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::ops::RangeInclusive;
+
+use derive_more::Display;
 
 use super::{ID, arguments};
 use crate::base::finding::{Cause, Doubt, Finding, Findings, Place};
@@ -16,19 +17,12 @@ use crate::plan::{Plan, Step};
 
 const DEFAULT_NODE_PORTS: RangeInclusive<u64> = 30000..=32767;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Display)]
 enum Address<'a> {
+    #[display("node port {_0}")]
     NodePort(u64),
+    #[display("cluster IP {_0}")]
     ClusterIp(&'a str),
-}
-
-impl fmt::Display for Address<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NodePort(port) => write!(out, "node port {port}"),
-            Self::ClusterIp(address) => write!(out, "cluster IP {address}"),
-        }
-    }
 }
 
 /// Returns whether the cluster's Services were compared.

@@ -1,6 +1,6 @@
 //! Amounts of memory and disk whose unit is a slip, such as `512m`.
 
-use std::fmt;
+use derive_more::Display;
 
 use super::{ID, fault};
 use crate::base::finding::{Cause, Doubt, Finding};
@@ -56,6 +56,8 @@ fn tiny_volumes(workload: &Workload) -> impl Iterator<Item = Finding> {
 }
 
 /// So few bytes that the unit is likely a slip.
+#[derive(Display)]
+#[display("{written}, which is only {}", count(*bytes as usize, "byte"))]
 struct TinyAmount {
     written: String,
     bytes: i64,
@@ -78,11 +80,5 @@ impl TinyAmount {
             "M" | "Mi" => format!("Raise it. For gibibytes write {number}Gi."),
             _ => format!("Raise it. For mebibytes write {number}Mi."),
         }
-    }
-}
-
-impl fmt::Display for TinyAmount {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}, which is only {}", self.written, count(self.bytes as usize, "byte"))
     }
 }

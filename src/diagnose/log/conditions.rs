@@ -7,17 +7,15 @@ use regex::Regex;
 use super::lines::Statement;
 use super::status::Status;
 use crate::base::redact::excerpt;
+use crate::base::text::lazy_regex;
 use crate::diagnose::condition::{Health, health};
 use crate::diagnose::pattern::Fields;
 
-static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^(- )?"?([A-Za-z][A-Za-z ]*)"?:(?: (?:[>|][+-]? )?["']?(.*?)["']?,?)?$"#).expect("a fixed pattern")
-});
+static ENTRY: LazyLock<Regex> =
+    lazy_regex!(r#"^(- )?"?([A-Za-z][A-Za-z ]*)"?:(?: (?:[>|][+-]? )?["']?(.*?)["']?,?)?$"#);
 /// `describe` lists the conditions of Kubernetes' own kinds as a table, for a node with two times in each row.
-static ROW: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([A-Z][A-Za-z]+) (True|False|Unknown)(?: .* [+-][0-9]{4})?(?: ([A-Z][A-Za-z]+)(?: (.*))?)?$")
-        .expect("a fixed pattern")
-});
+static ROW: LazyLock<Regex> =
+    lazy_regex!(r"^([A-Z][A-Za-z]+) (True|False|Unknown)(?: .* [+-][0-9]{4})?(?: ([A-Z][A-Za-z]+)(?: (.*))?)?$");
 
 #[derive(Default)]
 pub struct Conditions {

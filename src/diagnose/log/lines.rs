@@ -5,16 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::transcript::TRANSCRIPT;
-use crate::base::text::seconds_of_age;
+use crate::base::text::{lazy_regex, seconds_of_age};
 
 /// A message that takes more lines than this is cut.
 const MOST_LINES: usize = 40;
 
-pub(super) fn fixed(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a fixed pattern")
-}
-
-static COLOR: LazyLock<Regex> = LazyLock::new(|| fixed(r"(?:\x1b|\^\[|␛|\\033|\\u001b)\[[0-9;?]*[A-Za-z]|\[[0-9;]+m"));
+static COLOR: LazyLock<Regex> = lazy_regex!(r"(?:\x1b|\^\[|␛|\\033|\\u001b)\[[0-9;?]*[A-Za-z]|\[[0-9;]+m");
 
 /// What CI systems, journald, `kubectl logs --prefix`, chat and Markdown put before a line.
 static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,68 +19,52 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
     let writer = r"0[01][OE]\+? |std(?:out|err) F |[0-9A-Za-z.-]+ [0-9a-z._-]+\[[0-9]+\]: ";
     let bitnami = r"[a-z][a-z-]* [0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{2} ";
     let marks = r"##\[(?:error|group|command)\]|::error::|\[pod/[^ ]+\] |[>|╷╵] |│ ?|`+|\*\*";
-    fixed(&format!("^(?:{time}(?:{writer})?|{bitnami}|{marks})+"))
+    Regex::new(&format!("^(?:{time}(?:{writer})?|{bitnami}|{marks})+")).expect("a fixed pattern")
 });
 
 /// The job and the step, before the time stamp of a downloaded GitHub Actions log.
-static JOB_AND_STEP: LazyLock<Regex> =
-    LazyLock::new(|| fixed(r"^[^\t]*\t[^\t]*\t\x{feff}?([0-9]{4}-[0-9]{2}-[0-9]{2}T)"));
-static YAML_KEY: LazyLock<Regex> = LazyLock::new(|| fixed(r"^(?:- |[$] |[A-Za-z]+:(?: |$))"));
+static JOB_AND_STEP: LazyLock<Regex> = lazy_regex!(r"^[^\t]*\t[^\t]*\t\x{feff}?([0-9]{4}-[0-9]{2}-[0-9]{2}T)");
+static YAML_KEY: LazyLock<Regex> = lazy_regex!(r"^(?:- |[$] |[A-Za-z]+:(?: |$))");
 /// YAML, as `kubectl get -o yaml` prints it, folds a long message.
-static FOLDED: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(r#"^(?:- )?(?:message: |(?:[a-z]+Message|reason|lastError): (?:[>|][+-]?$|'(?:[^']|'')*$|"[^"]*$))"#)
-});
-static ESCAPE: LazyLock<Regex> = LazyLock::new(|| fixed(r#"\\+(?:(")|[nrt])"#));
+static FOLDED: LazyLock<Regex> =
+    lazy_regex!(r#"^(?:- )?(?:message: |(?:[a-z]+Message|reason|lastError): (?:[>|][+-]?$|'(?:[^']|'')*$|"[^"]*$))"#);
+static ESCAPE: LazyLock<Regex> = lazy_regex!(r#"\\+(?:(")|[nrt])"#);
 
-static STRUCTURED_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(
-        r#"^([IWEF])[0-9]{4} [0-9]{2}:|(?:^| )(?:level|lvl)="?([A-Za-z]+)|"(?:level|severity|log\.level)": ?"([A-Za-z]+)""#,
-    )
-});
+static STRUCTURED_LEVEL: LazyLock<Regex> = lazy_regex!(
+    r#"^([IWEF])[0-9]{4} [0-9]{2}:|(?:^| )(?:level|lvl)="?([A-Za-z]+)|"(?:level|severity|log\.level)": ?"([A-Za-z]+)""#
+);
 /// After a few words that hold a time, a thread or a logger.
-static LEADING_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r"^(?:[a-z_]+\.go:[0-9]+: (?:[0-9][^\[]*)?|##|(?:(?:[^ ]*[0-9\]}][^ ]*|[-|:]|UTC|GMT|[a-z_.]+ -) ){1,4}?)??",
-        r"(?:\[((?i-u:trace|debug|info|note|notice|warn(?:ing)?|error|fatal|crit(?:ical)?|emerg)) ?\]",
-        r"|(TRACE|DEBUG?|DBG|INFO?|WARN(?:ING)?|WRN|ERR(?:OR?)?|SEVERE|FATAL?|FTL|CRITICAL|PANIC)[ :\[\]]",
-        r"|(?:::)?(info|warn|[Ww]arning|[Ee]rror(?: from server[^:]*)?|[Ff]atal|panic|[A-Za-z][0-9A-Za-z_.]*(?:Error|Exception)):)"
-    ))
-});
+static LEADING_LEVEL: LazyLock<Regex> = lazy_regex!(
+    r"^(?:[a-z_]+\.go:[0-9]+: (?:[0-9][^\[]*)?|##|(?:(?:[^ ]*[0-9\]}][^ ]*|[-|:]|UTC|GMT|[a-z_.]+ -) ){1,4}?)??",
+    r"(?:\[((?i-u:trace|debug|info|note|notice|warn(?:ing)?|error|fatal|crit(?:ical)?|emerg)) ?\]",
+    r"|(TRACE|DEBUG?|DBG|INFO?|WARN(?:ING)?|WRN|ERR(?:OR?)?|SEVERE|FATAL?|FTL|CRITICAL|PANIC)[ :\[\]]",
+    r"|(?:::)?(info|warn|[Ww]arning|[Ee]rror(?: from server[^:]*)?|[Ff]atal|panic|[A-Za-z][0-9A-Za-z_.]*(?:Error|Exception)):)"
+);
 /// The mark of an error that ends a program or an installer.
-static FATAL: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r"^(?:F[0-9]{4} |[Ee]rror(?: from server[^:]*)?:|ERROR[: ]|[Ff]atal(?: error)?:|panic:|[0-9A-Za-z_.]+(?:Error|Exception):)",
-        r"|^(?:Exception in thread|Unhandled exception|Caused by:|thread '[^']*' panicked|APPLICATION FAILED TO START)",
-        r#"|(?:level|lvl|severity)"?[=:] ?"?(?i-u:fatal|panic|critical)|\[(?i-u:emerg|fatal)\]|(?:^| )(?:FATAL?|FTL|CRITICAL)[ :\[\]]"#
-    ))
-});
+static FATAL: LazyLock<Regex> = lazy_regex!(
+    r"^(?:F[0-9]{4} |[Ee]rror(?: from server[^:]*)?:|ERROR[: ]|[Ff]atal(?: error)?:|panic:|[0-9A-Za-z_.]+(?:Error|Exception):)",
+    r"|^(?:Exception in thread|Unhandled exception|Caused by:|thread '[^']*' panicked|APPLICATION FAILED TO START)",
+    r#"|(?:level|lvl|severity)"?[=:] ?"?(?i-u:fatal|panic|critical)|\[(?i-u:emerg|fatal)\]|(?:^| )(?:FATAL?|FTL|CRITICAL)[ :\[\]]"#
+);
 /// The reason and the message in a row of `describe` or `get events`, of any version, or in a controller's log.
-static WARNING_EVENT: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r"(?:^|[ '])Warning'? (?:reason: ')?([A-Z][A-Za-z]+)[:']? ",
-        r"(?:(?:(?:[0-9]+[smhd])+|<[a-z]+>) (?:\([^)]*\) )?(?:[a-z][^ ]*, [^ ]+ |[a-z][^ ]*[^ :] )?|[A-Za-z]+/[^ ]+ |\{[^}]*\} )?(.+)"
-    ))
-});
+static WARNING_EVENT: LazyLock<Regex> = lazy_regex!(
+    r"(?:^|[ '])Warning'? (?:reason: ')?([A-Z][A-Za-z]+)[:']? ",
+    r"(?:(?:(?:[0-9]+[smhd])+|<[a-z]+>) (?:\([^)]*\) )?(?:[a-z][^ ]*, [^ ]+ |[a-z][^ ]*[^ :] )?|[A-Za-z]+/[^ ]+ |\{[^}]*\} )?(.+)"
+);
 /// How a line without a level says that something went wrong.
-static FAILURE_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r#"(?:^|: |\] |- |")(?i-u:failed to|unable to|cannot|can't|could not|couldn't|error (?:while|when|[a-z]+ing)) "#,
-        r"| failed(?::|\.?$| with | because )|(?:^| )[0-9A-Za-z_.]*[a-z](?:Error|Exception)(?::|$)",
-        r#"|"error": ?"[^"]"#,
-        r"|(?:^| )(?:ERROR|FATAL|CRITICAL|FAILED!?|[Ee]rror:|✗|✘|❌) |^ComparisonError |^Exiting due to |\berr(?:or)?=.[A-Za-z]"
-    ))
-});
+static FAILURE_WORDS: LazyLock<Regex> = lazy_regex!(
+    r#"(?:^|: |\] |- |")(?i-u:failed to|unable to|cannot|can't|could not|couldn't|error (?:while|when|[a-z]+ing)) "#,
+    r"| failed(?::|\.?$| with | because )|(?:^| )[0-9A-Za-z_.]*[a-z](?:Error|Exception)(?::|$)",
+    r#"|"error": ?"[^"]"#,
+    r"|(?:^| )(?:ERROR|FATAL|CRITICAL|FAILED!?|[Ee]rror:|✗|✘|❌) |^ComparisonError |^Exiting due to |\berr(?:or)?=.[A-Za-z]"
+);
 /// A row of events, a key of YAML or `describe`, or a rule under a heading.
-static OWN_START: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(
-        r"(?:^| )(?:Normal|Warning) [A-Z]|^(?:- |[A-Z][A-Za-z ]*:(?: |$)|(?:reason|status|type|last[A-Za-z]+): )|^[-=]{3}",
-    )
-});
-static EVENT_AGE: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(
-        r"^(?:[^ ]+ )?((?:[0-9]+[smhd])+) (?:\([^)]*\) )?(?:Normal|Warning) |^(?:Normal|Warning) [A-Za-z]+ ((?:[0-9]+[smhd])+) ",
-    )
-});
+static OWN_START: LazyLock<Regex> = lazy_regex!(
+    r"(?:^| )(?:Normal|Warning) [A-Z]|^(?:- |[A-Z][A-Za-z ]*:(?: |$)|(?:reason|status|type|last[A-Za-z]+): )|^[-=]{3}"
+);
+static EVENT_AGE: LazyLock<Regex> = lazy_regex!(
+    r"^(?:[^ ]+ )?((?:[0-9]+[smhd])+) (?:\([^)]*\) )?(?:Normal|Warning) |^(?:Normal|Warning) [A-Za-z]+ ((?:[0-9]+[smhd])+) "
+);
 
 pub struct Statement {
     pub line: usize,

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::lines::Statement;
 use super::status::Status;
 use super::transcript::TRANSCRIPT;
-use crate::base::text::seconds_of_age;
+use crate::base::text::{lazy_regex, seconds_of_age};
 use crate::diagnose::condition::{Health, health};
 use crate::diagnose::pattern::Fields;
 
@@ -37,11 +37,9 @@ const RESTARTS_OF_A_LOOP: u32 = 3;
 /// Older versions do not say when the last one was.
 const RESTARTS_AT_ANY_TIME: u32 = 20;
 
-static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[a-z0-9][a-z0-9./:-]*$").expect("a fixed pattern"));
-static POD_ROW: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^([a-z0-9-]+ )?(?:pod/)?[a-z0-9][a-z0-9.-]* [0-9]+/[0-9]+ [A-Z][^ ]+ [0-9]+ ")
-        .expect("a fixed pattern")
-});
+static NAME: LazyLock<Regex> = lazy_regex!(r"^[a-z0-9][a-z0-9./:-]*$");
+static POD_ROW: LazyLock<Regex> =
+    lazy_regex!(r"^([a-z0-9-]+ )?(?:pod/)?[a-z0-9][a-z0-9.-]* [0-9]+/[0-9]+ [A-Z][^ ]+ [0-9]+ ");
 
 #[derive(Default)]
 pub struct Table {

@@ -4,26 +4,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::{self, Statement, fixed};
+use super::lines::{self, Statement};
 use crate::base::redact::excerpt;
+use crate::base::text::lazy_regex;
 
 pub const MOST_LINES: usize = 3;
 /// How far from its end a program says why it stopped, not counting the frames of a stack trace.
 const LAST_LINES: usize = 12;
 
 /// The frames of Java, Node.js, .NET, Python, Ruby, Rust and Go, what they print around them, and Terraform's places.
-static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(concat!(
-        r#"^(?:at |from [^ ]+:[0-9]+|File "|\.\.\. [0-9]+ (?:more|common)|goroutine [0-9]|created by |/[^ ]+\.go:[0-9]+"#,
-        r"|[0-9A-Za-z_./-]+\.[^ ]*\(.*\)$|(?:main|runtime|[a-z0-9.-]+/[^ :]+)\.[^ :]+$|[0-9]+: |with [^ ]+,$|on [^ ]+ line [0-9]|Traceback |exit status [0-9]+$|Node\.js v|note: run with |[^0-9A-Za-z]*$)"
-    ))
-});
-static MESSAGE: LazyLock<Regex> = LazyLock::new(|| {
-    fixed(
-        r#""@?(?:msg|message|error|err|stderr)": ?"(.*?)(?:"(?:, ?"[^" ]+":|\}$)|$)|(?:^| )(?:msg|error|err)="(.*?)"(?: [0-9A-Za-z_.]+=|$)"#,
-    )
-});
-static KLOG_HEAD: LazyLock<Regex> = LazyLock::new(|| fixed(r"^[IWEF][0-9]{4} [0-9:.]+ [0-9]+ [^ ]+\] "));
+static FRAME: LazyLock<Regex> = lazy_regex!(
+    r#"^(?:at |from [^ ]+:[0-9]+|File "|\.\.\. [0-9]+ (?:more|common)|goroutine [0-9]|created by |/[^ ]+\.go:[0-9]+"#,
+    r"|[0-9A-Za-z_./-]+\.[^ ]*\(.*\)$|(?:main|runtime|[a-z0-9.-]+/[^ :]+)\.[^ :]+$|[0-9]+: |with [^ ]+,$|on [^ ]+ line [0-9]|Traceback |exit status [0-9]+$|Node\.js v|note: run with |[^0-9A-Za-z]*$)"
+);
+static MESSAGE: LazyLock<Regex> = lazy_regex!(
+    r#""@?(?:msg|message|error|err|stderr)": ?"(.*?)(?:"(?:, ?"[^" ]+":|\}$)|$)|(?:^| )(?:msg|error|err)="(.*?)"(?: [0-9A-Za-z_.]+=|$)"#
+);
+static KLOG_HEAD: LazyLock<Regex> = lazy_regex!(r"^[IWEF][0-9]{4} [0-9:.]+ [0-9]+ [^ ]+\] ");
 
 /// What a container said last: its last errors, which is where a stack trace ends, or else its last line.
 pub fn last_words(log: &str) -> Vec<String> {

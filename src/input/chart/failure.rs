@@ -10,7 +10,7 @@ use super::{CHART_FILE, KeptValues, Render, Values, lookup, path_in_chart};
 use crate::base::finding::{Cause, CheckId, Doubt, Finding, Place};
 use crate::base::json::Value;
 use crate::base::redact::Secrets;
-use crate::base::text::shell_word;
+use crate::base::text::{lazy_regex, shell_word};
 use crate::base::{file, yaml};
 use crate::facts::Reason;
 use crate::input::recipe::{Failure, input_fault};
@@ -20,9 +20,7 @@ use crate::installer::Install;
 const NEW_DEFAULTS: &str = "Pass --reset-then-reuse-values in place of --reuse-values, which leaves out the defaults that are new in this chart.";
 
 /// A template, and perhaps a line in it.
-static POSITION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"([\w.-]+/(?:[\w./-]+/)?templates/[\w./-]+)(?::(\d+))?").expect("the pattern is valid")
-});
+static POSITION: LazyLock<Regex> = lazy_regex!(r"([\w.-]+/(?:[\w./-]+/)?templates/[\w./-]+)(?::(\d+))?");
 
 /// Whether a template itself gave up, and not the cluster behind a `lookup`.
 pub fn is_from_template(complaint: &str) -> bool {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{fmt, fs, io};
+use std::{fs, io};
 
+use derive_more::Display;
 use sha2::{Digest, Sha256};
 
 use super::helm;
@@ -26,7 +27,8 @@ const PULL_FLAGS: [&str; 11] = [
     "--verify",
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Display)]
+#[display("{}", without_credentials(reference))]
 pub struct RemoteChart {
     /// `repo/name`, `oci://...`, the URL of a package, or a bare name beside `repository`.
     pub reference: String,
@@ -62,12 +64,6 @@ impl RemoteChart {
         let parts = [Some(&self.reference), self.repository.as_ref(), self.version.as_ref()];
         let key = parts.map(|part| part.map_or("", String::as_str)).join("\n");
         format!("{}.tgz", hex::encode(Sha256::digest(key)))
-    }
-}
-
-impl fmt::Display for RemoteChart {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&without_credentials(&self.reference))
     }
 }
 

@@ -6,14 +6,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::text::lazy_regex;
+
 /// A comment, or an action. A string in an action may hold `}}`.
-static ACTION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?s)\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{((?:"(?:[^"\\]|\\.)*"|`[^`]*`|.)*?)\}\}"#;
-    Regex::new(pattern).expect("the pattern is valid")
-});
+static ACTION: LazyLock<Regex> =
+    lazy_regex!(r#"(?s)\{\{-?\s*/\*.*?\*/\s*-?\}\}|\{\{((?:"(?:[^"\\]|\\.)*"|`[^`]*`|.)*?)\}\}"#);
 /// A string, a name with its `$` or dots, or an assignment.
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?s)"(?:[^"\\]|\\.)*"|`[^`]*`|[$.\w]+|:?="#).expect("the pattern is valid"));
+static WORD: LazyLock<Regex> = lazy_regex!(r#"(?s)"(?:[^"\\]|\\.)*"|`[^`]*`|[$.\w]+|:?="#);
 
 /// What stands between `{{` and `}}`.
 struct Action<'a> {

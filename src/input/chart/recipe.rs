@@ -1,7 +1,8 @@
 //! Which chart to render, and with which values.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+
+use derive_more::Display;
 
 use super::{KeptValues, RemoteChart};
 use crate::base::json::Value;
@@ -72,9 +73,10 @@ impl ChartRecipe {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Display)]
 pub enum Location {
     /// A folder or a package.
+    #[display("{}", paths::shown(_0))]
     Local(PathBuf),
     Remote(RemoteChart),
 }
@@ -87,15 +89,6 @@ impl Location {
         let repository =
             chart.repository.as_ref().map(|url| format!(" --repo {}", shell_word(&without_credentials(url))));
         format!("{name}{} --version {}", repository.unwrap_or_default(), shell_word(version))
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Local(path) => out.write_str(&paths::shown(path)),
-            Self::Remote(chart) => chart.fmt(out),
-        }
     }
 }
 

@@ -28,7 +28,7 @@ fn is_same(read: &Yaml, ours: &Value) -> bool {
         }
         Yaml::Sequence(items) => items.iter().zip(ours.items()).all(|(item, ours)| is_same(item, ours)),
         // A number with a leading zero is a text only to this library.
-        Yaml::String(_) => !ours.is_boolean(),
+        Yaml::String(_) => !ours.is_bool(),
         _ => true,
     }
 }

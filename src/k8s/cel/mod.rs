@@ -15,11 +15,11 @@ mod unordered_list;
 mod value;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use cel::parser::PrattParser;
 use cel::{Context, Env, ExecutionError, IdedExpr};
+use derive_more::Display;
 
 use crate::base::json::Value;
 
@@ -35,19 +35,12 @@ static ENVIRONMENT: LazyLock<Arc<Env>> =
 static ROOT: LazyLock<Context<'static, 'static>> =
     LazyLock::new(|| functions::context(Arc::clone(&ENVIRONMENT)).expect("no function is declared twice"));
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Display)]
 pub enum Error {
     /// We cannot tell what Kubernetes would answer: syntax, a function or a variable that we lack, or a limit.
     Unsupported(String),
     /// The expression fails on these values wherever it runs, as when it reads a field that is absent.
     Failed(String),
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Unsupported(reason) | Self::Failed(reason)) = self;
-        formatter.write_str(reason)
-    }
 }
 
 impl std::error::Error for Error {}

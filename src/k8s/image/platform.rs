@@ -1,7 +1,6 @@
 //! An operating system and a CPU architecture, matched as containerd matches them.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::base::json::{Json, Value};
@@ -10,7 +9,8 @@ const OS_LABEL: &str = "kubernetes.io/os";
 const ARCHITECTURE_LABEL: &str = "kubernetes.io/arch";
 
 /// A node does not report its variant, such as `v8`, so variants are not compared.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
+#[display("{os}/{architecture}")]
 pub struct Platform {
     pub os: String,
     pub architecture: String,
@@ -48,11 +48,5 @@ impl Platform {
     pub fn runs(&self, image: &Self) -> bool {
         let pair = (self.architecture.as_str(), image.architecture.as_str());
         self.os == image.os && (pair.0 == pair.1 || matches!(pair, ("amd64", "386") | ("arm64", "arm")))
-    }
-}
-
-impl fmt::Display for Platform {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}/{}", self.os, self.architecture)
     }
 }

@@ -4,7 +4,7 @@ mod controls;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::base::json::{Json, Value};
 
@@ -13,7 +13,8 @@ const VERSION_LABEL: &str = "pod-security.kubernetes.io/enforce-version";
 /// The admission plugin is on by default from this minor version.
 const ENFORCED_SINCE: u32 = 23;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[display(rename_all = "lowercase")]
 pub enum Level {
     Privileged,
     Baseline,
@@ -28,16 +29,6 @@ impl Level {
             "baseline" => Self::Baseline,
             _ => Self::Restricted,
         }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Privileged => "privileged",
-            Self::Baseline => "baseline",
-            Self::Restricted => "restricted",
-        })
     }
 }
 

@@ -20,7 +20,7 @@ pub fn wrong_type(node: &Value, value: &Value) -> Option<String> {
         "string" => (value.is_string(), "a string"),
         "integer" => (is_integer, "an integer"),
         "number" => (value.is_number(), "a number"),
-        "boolean" => (value.is_boolean(), "a boolean"),
+        "boolean" => (value.is_bool(), "a boolean"),
         "array" => (value.is_array(), "a list"),
         "object" => (value.is_object(), "a map"),
         _ => return None,

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::references;
 use crate::base::json::{Value, split_api_version};
+use crate::base::text::lazy_regex;
 use crate::base::{file, redact};
 use crate::cluster::web;
 use crate::facts::{Known, Reason, Unknown};
@@ -34,8 +35,7 @@ const VARIABLES: [&str; 6] =
 const CACHE_FOLDER: &str = "schemas";
 const FRESH_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\{\s*\.?(.*?)\s*\}\}").expect("the pattern is valid"));
+static VARIABLE: LazyLock<Regex> = lazy_regex!(r"\{\{\s*\.?(.*?)\s*\}\}");
 
 pub struct Location {
     templates: Vec<String>,

@@ -71,7 +71,7 @@ fn typed(text: &str) -> Option<Value> {
     let text = if is_quoted { text.trim_matches(['"', '\'']) } else { text }.replace("\\,", "\0");
     let scalar = |text: &str| {
         let typed = serde_json::from_str::<Value>(&text.to_lowercase()).ok();
-        let typed = typed.filter(|it| it.is_boolean() || it.is_null() || it.as_i64().is_some());
+        let typed = typed.filter(|it| it.is_bool() || it.is_null() || it.as_i64().is_some());
         typed.filter(|_| !is_quoted && text == text.trim()).unwrap_or_else(|| text.replace('\0', ",").into())
     };
     if let Some(list) = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {

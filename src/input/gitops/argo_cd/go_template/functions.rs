@@ -59,7 +59,7 @@ fn logic(name: &str, arguments: &[Value]) -> Option<Value> {
         ("ternary", [yes, no, test]) => if test.as_bool()? { yes } else { no }.clone(),
         ("kindIs", [kind, value]) => match kind.text() {
             "string" => value.is_string(),
-            "bool" => value.is_boolean(),
+            "bool" => value.is_bool(),
             "map" => value.is_object(),
             "slice" => value.is_array(),
             "invalid" => value.is_null(),
