@@ -8,6 +8,7 @@ use crate::base::finding::{CheckId, Finding, Findings, Place, Severity, Unchecke
 use crate::base::json::{Json, Value, json};
 use crate::base::object::{Kind, Object, plural};
 use crate::checks::run_checks;
+use crate::cluster::built_in;
 use crate::cluster::store::Store;
 use crate::facts::{
     Answer, Backend, Discovery, HostPath, Known, List, Query, Reason, Resource, ServerVersion, Source, Target, Unknown,
@@ -16,26 +17,6 @@ use crate::facts::{Driver, Reply};
 use crate::installer::{Install, Installer};
 use crate::k8s::host_path::PathType;
 use crate::plan::Plan;
-
-/// Each line is an API version and its kinds; `!` marks one that is cluster-scoped.
-const SERVED: &str = "\
-v1 !Namespace !Node !PersistentVolume Pod Service Endpoints Secret ConfigMap ServiceAccount PersistentVolumeClaim \
-   ResourceQuota LimitRange ReplicationController Event
-apps/v1 Deployment StatefulSet DaemonSet ReplicaSet
-batch/v1 Job CronJob
-autoscaling/v2 HorizontalPodAutoscaler
-policy/v1 PodDisruptionBudget
-networking.k8s.io/v1 Ingress !IngressClass NetworkPolicy
-discovery.k8s.io/v1 EndpointSlice
-rbac.authorization.k8s.io/v1 Role RoleBinding !ClusterRole !ClusterRoleBinding
-apiextensions.k8s.io/v1 !CustomResourceDefinition
-apiregistration.k8s.io/v1 !APIService
-admissionregistration.k8s.io/v1 !MutatingWebhookConfiguration !ValidatingWebhookConfiguration \
-   !ValidatingAdmissionPolicy !ValidatingAdmissionPolicyBinding
-storage.k8s.io/v1 !StorageClass !CSIDriver !CSINode
-scheduling.k8s.io/v1 !PriorityClass
-node.k8s.io/v1 !RuntimeClass
-resource.k8s.io/v1 !DeviceClass !ResourceSlice ResourceClaim ResourceClaimTemplate";
 
 const NAMESPACES: &str = "
 {apiVersion: v1, kind: Namespace, metadata: {name: default}}
@@ -67,8 +48,10 @@ impl Scenario {
         store.version = Some(ServerVersion("v1.34.3".into()));
         store.discovery = Some(Arc::default());
         store.pods = Some(Vec::new());
-        let scenario = Self { install: Install::new("test", "default", objects), store, script: Box::new(|_| None) };
-        SERVED.lines().fold(scenario, Self::serving).cluster(NAMESPACES)
+        let mut scenario =
+            Self { install: Install::new("test", "default", objects), store, script: Box::new(|_| None) };
+        built_in::discovery(Some(34)).resources.into_iter().for_each(|resource| scenario.serve(resource));
+        scenario.cluster(NAMESPACES)
     }
 
     /// Adds objects to the cluster. Their kinds become served, as do those of a CRD.
@@ -92,7 +75,7 @@ impl Scenario {
         self
     }
 
-    /// Serves kinds, as in `example.com/v1 Widget !ClusterWidget`.
+    /// Serves kinds, as in `example.com/v1 Widget !ClusterWidget`. A `!` marks one that is cluster-scoped.
     pub fn serving(mut self, line: &str) -> Self {
         let mut words = line.split_whitespace();
         let api_version = words.next().unwrap();

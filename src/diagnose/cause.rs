@@ -27,7 +27,8 @@ pub struct Cause {
     pub issue: Option<Arc<Issue>>,
     /// One that a consequence of it showed.
     pub related_issue: Option<Arc<Issue>>,
-    pub severity: Severity,
+    /// Why it may be no failure. The severity follows from that, as a finding's does.
+    pub doubt: Option<Doubt>,
     /// From what is unhealthy down to where the cause was seen. Empty for a cause from a log alone.
     pub chains: Vec<Chain>,
     pub evidence: Vec<String>,
@@ -54,7 +55,7 @@ impl Cause {
             hints,
             issue,
             related_issue,
-            severity: if signature.pending { Severity::Info } else { Severity::Error },
+            doubt: signature.pending.then_some(Doubt::Harmless),
             chains,
             evidence,
             consequences,
@@ -67,8 +68,11 @@ impl Cause {
         }
     }
 
-    pub fn named(signature: &str, fields: Fields) -> Self {
-        Self::new(Signature::named(signature), fields)
+    pub fn named(signature: &str, fields: &[(&str, &str)]) -> Self {
+        Self::new(
+            Signature::named(signature),
+            fields.iter().fold(Fields::default(), |all, (name, value)| all.with(name, value)),
+        )
     }
 
     pub fn is(&self, signature: &str) -> bool {
@@ -80,12 +84,12 @@ impl Cause {
     }
 
     pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
+        self.doubt.is_none()
     }
 
     /// A failure that does not say why.
     pub fn is_consequence(&self) -> bool {
-        self.severity != Severity::Warning && self.weight() < Weight::Clue
+        self.severity() != Severity::Warning && self.weight() < Weight::Clue
     }
 
     pub fn is_timeout(&self) -> bool {
@@ -124,12 +128,8 @@ impl Cause {
         self.fields.get("object").and_then(|object| object.rsplit(' ').next()).map(workload_of)
     }
 
-    pub fn doubt(&self) -> Option<Doubt> {
-        match self.severity {
-            Severity::Error => None,
-            Severity::Warning => Some(Doubt::Survivable),
-            Severity::Info => Some(Doubt::Harmless),
-        }
+    pub fn severity(&self) -> Severity {
+        Severity::of(self.doubt.as_slice())
     }
 
     pub fn key(&self) -> finding::Cause {
@@ -149,7 +149,7 @@ impl Cause {
 
     /// Takes in a failure that follows from this one.
     pub fn explain(&mut self, consequence: &Self) {
-        self.severity = self.severity.max(consequence.severity);
+        self.doubt = if consequence.severity() > self.severity() { consequence.doubt } else { self.doubt };
         self.crashes = self.crashes.max(consequence.crashes);
         let shown = consequence.issue.clone().or(consequence.related_issue.clone());
         self.related_issue = self.related_issue.take().or(shown);
@@ -183,12 +183,12 @@ impl Cause {
         if self.weight() == Weight::Clue {
             // Several lines word one failure, and the first speaks for them.
             for name in ["reason", "detail"] {
-                fields = fields.with(name, self.fields.get(name).unwrap_or_default());
+                fields.set(name, self.fields.get(name).unwrap_or_default());
             }
         }
         fields.offer("line", self.lines.first().map_or("", String::as_str));
         fields.offer("pod", self.fields.get("name").unwrap_or_default());
-        let finding = Finding::new(*check, self.key(), render(&message, &fields)).doubt(self.doubt());
+        let finding = Finding::new(*check, self.key(), render(&message, &fields)).doubt(self.doubt);
         self.support(finding.fix(render(&fixes.join(" "), &fields)).places(self.places.iter().cloned()))
     }
 
@@ -240,7 +240,7 @@ pub fn heaviest(causes: Vec<Cause>) -> Vec<Cause> {
             light.extend(heavy.extract_if(.., |cause| !workloads.insert(subject(cause))));
         }
     }
-    light.extend(milder.extract_if(.., |cause| cause.severity == Severity::Info));
+    light.extend(milder.extract_if(.., |cause| cause.severity() == Severity::Info));
     explain_by(&mut heavy, &light);
     merged(heavy.into_iter().chain(milder))
 }

@@ -1,7 +1,6 @@
 //! `no matches for kind`, explained as the `kind` check would: one finding for all the kinds of one provider.
 
 use super::cause::Cause;
-use super::pattern::Fields;
 use super::products::Worded;
 use crate::base::finding::{self, CheckId, Finding};
 use crate::base::json::{join_api_version, split_api_version};
@@ -82,7 +81,7 @@ fn absent<'a>(
     absence::explain(wanted.collect(), discovery, minor, hint).into_iter().filter_map(|mut finding| {
         let is_its = |it: &&Missing| it.cause.places.iter().any(|place| finding.objects.contains(place));
         let cause = joined(missing.iter().filter(is_its))?;
-        finding.doubts = Vec::from_iter(cause.doubt());
+        finding.doubts = Vec::from_iter(cause.doubt);
         Some(Worded::of(&cause, cause.support(finding)))
     })
 }
@@ -102,20 +101,16 @@ fn served_now(missing: Vec<Missing>) -> Option<Worded> {
             "The CRD is there now: apply again. To need no second run, apply the CRDs first, or put them in a chart's crds/."
         }
     };
-    let finding = Finding::new(
-        CheckId::Kind,
-        finding::Cause::of("kind/late", &[]),
-        format!("the cluster did not serve {kinds} in time"),
-    );
-    let finding = finding.doubt(cause.doubt()).fix(fix).places(cause.places.iter().cloned());
+    let message = format!("the cluster did not serve {kinds} in time");
+    let finding = Finding::new(CheckId::Kind, finding::Cause::of("kind/late", &[]), message);
+    let finding = finding.doubt(cause.doubt).fix(fix).places(cause.places.iter().cloned());
     Some(Worded::of(&cause, cause.support(finding)))
 }
 
 fn dead_api(missing: Missing) -> Worded {
     let (group, version) = split_api_version(&missing.api_version);
-    let mut cause =
-        Cause::named("aggregated-api-down", Fields::default().with("group", group).with("version", version));
-    cause.severity = missing.cause.severity;
+    let mut cause = Cause::named("aggregated-api-down", &[("group", group), ("version", version)]);
+    cause.doubt = missing.cause.doubt;
     cause.explain(&missing.cause);
     cause.places = missing.cause.places;
     Worded::of(&cause, cause.finding())

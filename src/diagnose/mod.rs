@@ -105,7 +105,7 @@ impl Diagnosis {
     fn unrecognized_logs(&self) -> impl Iterator<Item = Unchecked> {
         self.logs.iter().filter_map(|(file, log)| {
             let (message, fix) = match log.unrecognized.as_slice() {
-                [] if log.causes.iter().any(|cause| cause.severity == Severity::Info) => (
+                [] if log.causes.iter().any(|cause| cause.severity() == Severity::Info) => (
                     format!("{file} shows something that is not ready yet, and not how that ended"),
                     "Look again later, or follow it with `kube-precheck diagnose --wait 5m`.",
                 ),
@@ -159,9 +159,9 @@ fn together(live: Vec<Cause>, logged: Vec<Cause>) -> Vec<Cause> {
     explain_by(&mut known, &explained);
 
     let mut causes: Vec<Cause> = known.into_iter().chain(open).collect();
-    causes.sort_by_key(|cause| std::cmp::Reverse(cause.severity));
+    causes.sort_by_key(|cause| std::cmp::Reverse(cause.severity()));
     let errors = causes.iter().filter(|cause| cause.is_error()).count();
-    let waiting = causes.iter().position(|cause| cause.severity == Severity::Info);
+    let waiting = causes.iter().position(|cause| cause.severity() == Severity::Info);
     match (errors, waiting) {
         (0, None) => causes.extend(consequences),
         (0, Some(first)) => explain_by(&mut causes[first..], &consequences),

@@ -34,9 +34,13 @@ impl Fields {
         }
     }
 
-    pub fn with(mut self, name: &str, value: &str) -> Self {
+    pub fn set(&mut self, name: &str, value: &str) {
         self.0.remove(name);
         self.offer(name, value);
+    }
+
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.set(name, value);
         self
     }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use regex::{Regex, RegexSet};
 
 use super::cause::Cause;
-use super::pattern::Fields;
 use super::signature;
 use crate::base::redact::excerpt;
 use crate::base::text::list;
@@ -60,8 +59,8 @@ impl Recognizer {
             .collect();
         if let Some((issue, captured)) = self.issue_in(line) {
             if causes.is_empty() {
-                let fields = Fields::default().with("rule", &issue.rule).with("product", &issue.product);
-                causes.push(Cause::named("known-issue", fields.with("detail", &captured)));
+                let fields = [("rule", &*issue.rule), ("product", &issue.product), ("detail", &captured)];
+                causes.push(Cause::named("known-issue", &fields));
             }
             causes.iter_mut().for_each(|cause| cause.issue = Some(Arc::clone(issue)));
         }

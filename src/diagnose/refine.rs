@@ -125,7 +125,7 @@ fn with_stored_manifest(cause: &Cause, seen: Finding, facts: &Facts) -> Vec<Find
     let brought: Vec<finding::Cause> = attempted.objects.iter().map(absence).collect();
     let found = run_checks(&[CheckId::Reference, CheckId::Scheduling], &plan, facts).found;
     let reasons = found.into_iter().filter(|finding| finding.is_certain() && !brought.contains(&finding.cause));
-    let reasons: Vec<Finding> = reasons.map(|reason| cause.support(reason.doubt(cause.doubt()))).collect();
+    let reasons: Vec<Finding> = reasons.map(|reason| cause.support(reason.doubt(cause.doubt))).collect();
     if reasons.is_empty() { vec![seen] } else { reasons }
 }
 

@@ -64,7 +64,7 @@ fn explains(lower: &Cause, upper: &Cause) -> bool {
         }
         _ => is_refusal && is_same_workload && lower.signature.breaks.is_some(),
     };
-    follows && shares_node && lower.severity != Severity::Warning
+    follows && shares_node && lower.severity() != Severity::Warning
 }
 
 #[cfg(test)]
@@ -73,9 +73,10 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::base::finding::Doubt;
     use crate::diagnose::Diagnosis;
     use crate::diagnose::live::Surveyed;
-    use crate::diagnose::pattern::Fields;
+
     use crate::diagnose::signature::{SIGNATURES, Signature};
     use crate::diagnose::wait::{Clocks, Wait};
     use crate::knowledge::accelerators::vendor_named;
@@ -89,7 +90,7 @@ mod tests {
 
     #[test]
     fn a_wait_outlasts_the_refusals_while_the_driver_is_built() {
-        let of = |signature, object| Cause::named(signature, Fields::default().with("object", object));
+        let of = |signature, object| Cause::named(signature, &[("object", object)]);
         let after_ten_minutes = |beside: Cause| {
             let refused = of("runtime-handler-missing", "DaemonSet nvidia-device-plugin-daemonset");
             let surveyed = Surveyed { causes: vec![refused, beside], is_found: true, ..Surveyed::default() };
@@ -97,7 +98,7 @@ mod tests {
             clocks.judge(&surveyed, Duration::ZERO);
             clocks.judge(&surveyed, Duration::from_secs(600))
         };
-        let slow = |object| Cause { severity: Severity::Info, ..of("not-ready", object) };
+        let slow = |object| Cause { doubt: Some(Doubt::Harmless), ..of("not-ready", object) };
         assert_eq!(after_ten_minutes(slow("DaemonSet nvidia-driver-daemonset")), Wait::Following);
         assert_eq!(after_ten_minutes(slow("DaemonSet nvidia-container-toolkit-daemonset")), Wait::Following);
         assert!(matches!(after_ten_minutes(slow("Deployment web")), Wait::Failed(_)));

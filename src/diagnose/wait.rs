@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use super::cause::Cause;
 use super::live::{Scope, Surveyed};
 use super::log::{self, TRANSCRIPT};
-use super::pattern::Fields;
 use super::{Diagnosis, signature::Weight};
-use crate::base::finding::{self, Severity};
+use crate::base::finding::{self, Doubt, Severity};
 use crate::base::progress;
 use crate::facts::Driver;
 
@@ -133,7 +132,7 @@ fn lacks_peer(cause: &Cause) -> bool {
 }
 
 fn holds_up(cause: &Cause) -> bool {
-    cause.severity != Severity::Warning
+    cause.severity() != Severity::Warning
         && !cause.is("runs-nowhere")
         && (cause.is_error() || !cause.is("node-not-ready"))
 }
@@ -142,16 +141,16 @@ impl Wait {
     /// When the time is up, what still waits has failed. Before that, what is only slow has not.
     pub(super) fn conclude(&self, surveyed: &mut Surveyed) {
         if *self == Self::TimedOut && !surveyed.is_found && !surveyed.has_inert_objects && !surveyed.is_hidden {
-            surveyed.causes.push(Cause::named("nothing-deployed", Fields::default()));
+            surveyed.causes.push(Cause::named("nothing-deployed", &[]));
         }
         for cause in surveyed.causes.iter_mut().filter(|cause| holds_up(cause)) {
             match self {
                 Self::TimedOut if !cause.is_error() => {
-                    cause.severity = Severity::Error;
+                    cause.doubt = None;
                     cause.evidence.push("the time of --wait is up".to_owned());
                 }
                 Self::Failed(certain) if cause.weight() < Weight::Cause && !certain.contains(&cause.key()) => {
-                    cause.severity = Severity::Info;
+                    cause.doubt = Some(Doubt::Harmless);
                 }
                 _ => {}
             }
@@ -161,7 +160,7 @@ impl Wait {
 
 fn in_words(surveyed: &Surveyed) -> String {
     let waiting = Vec::from_iter(surveyed.causes.iter().filter(|cause| holds_up(cause)));
-    match waiting.iter().rev().max_by_key(|cause| cause.severity) {
+    match waiting.iter().rev().max_by_key(|cause| cause.severity()) {
         None if surveyed.is_found => "all is ready; making sure that it stays so".to_owned(),
         None => "waiting for the install to begin".to_owned(),
         Some(cause) => format!("waiting for {}: {}", waiting.len(), cause.finding().message),
@@ -173,7 +172,7 @@ mod tests {
     use super::*;
 
     fn of(signature: &str, workload: &str) -> Cause {
-        Cause::named(signature, Fields::default().with("object", workload))
+        Cause::named(signature, &[("object", workload)])
     }
 
     fn crash(crashes: u64, line: &str) -> Cause {
@@ -213,7 +212,7 @@ mod tests {
 
     #[test]
     fn the_rest_of_the_deploy_is_given_time_to_bring_what_is_missing() {
-        let at_work = [Cause { severity: Severity::Info, ..of("job-running", "migrate") }];
+        let at_work = [Cause { doubt: Some(Doubt::Harmless), ..of("job-running", "migrate") }];
         let starting = [of("waiting", "db")];
         assert_eq!(patience(&crash(4, "bye"), &at_work), None);
         assert_eq!(patience(&crash(7, "bye"), &at_work), Some(0));

@@ -77,29 +77,20 @@ fn apply(install: &Install, object: &Object, live: Option<&Value>) -> Apply {
 fn inventory(install: &Install, facts: &Facts) -> Known<Vec<Value>> {
     let prunes = |it: &&Object| it.body["spec"]["prune"].is_true() && it.body["spec"]["kubeConfig"].is_null();
     let Some(own) = install.declared_by.as_deref().filter(prunes) else { return Ok(Vec::new()) };
-    let (mut owners, mut done, mut gone) = (Vec::from_iter(facts.counterpart(own)?), 0, Vec::new());
-    while let Some(&owner) = owners.get(done) {
-        done += 1;
-        for outline in install.without_what_is_still_declared(listed_by(owner)) {
-            let live = facts.get(&Kind::of(&outline), outline.namespace(), outline.name()).ok().flatten();
-            let Some(live) = live.filter(|live| is_deleted_by(owner, live)) else { continue };
-            if takes_its_objects_along(live) && !owners.contains(&live) {
-                owners.push(live);
-            }
-            gone.push(outline);
-        }
-    }
-    Ok(gone)
+    Ok(install.with_cascade(facts.counterpart(own)?, facts, listed_by, |owner, live| {
+        live.filter(|live| is_deleted_by(owner, live)).map(takes_its_objects_along)
+    }))
 }
 
 /// The status has each as `namespace_name_group_kind`.
-fn listed_by(owner: &Value) -> impl Iterator<Item = Value> {
-    owner["status"]["inventory"]["entries"].items().iter().filter_map(|entry| {
+pub fn listed_by(owner: &Value) -> Vec<Value> {
+    let outlines = owner["status"]["inventory"]["entries"].items().iter().filter_map(|entry| {
         let (namespace, rest) = entry["id"].text().split_once('_')?;
         let [kind, group, name] = rest.rsplitn(3, '_').collect::<Vec<_>>()[..] else { return None };
         let metadata = json!({ "name": name.replace("__", ":"), "namespace": namespace });
         Some(json!({ "apiVersion": join_api_version(group, entry["v"].text()), "kind": kind, "metadata": metadata }))
-    })
+    });
+    outlines.collect()
 }
 
 /// Flux leaves one that another has labelled since.

@@ -1,6 +1,6 @@
 //! One run of an installer: what it is given, before the cluster is asked.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::argo_cd::Project;
@@ -8,13 +8,13 @@ use super::peers::Peers;
 use super::{Behaviour, Installer};
 use crate::base::finding::{CheckId, Doubt, Findings};
 use crate::base::graph;
-use crate::base::json::{Json, Value, json};
+use crate::base::json::{Json, json};
 use crate::base::object::{Kind, Object};
 use crate::base::text::name_matches;
 use crate::facts::{Reason, Unknown};
 use crate::knowledge::catalog::Catalog;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Install {
     pub id: String,
     pub path: String,
@@ -62,32 +62,8 @@ pub struct Install {
 impl Install {
     /// Plain manifests for `kubectl apply`.
     pub fn new(path: &str, namespace: &str, objects: Vec<Arc<Object>>) -> Self {
-        Self {
-            id: path.to_owned(),
-            path: path.to_owned(),
-            objects,
-            installer: Installer::Kubectl,
-            installer_is_guessed: false,
-            release: None,
-            namespace: namespace.to_owned(),
-            namespace_is_explicit: false,
-            options: Options::default(),
-            chart: None,
-            declared_by: None,
-            after: Vec::new(),
-            peers: None,
-            is_opaque: false,
-            confined_to: None,
-            caveats: Vec::new(),
-            project: None,
-            storage_namespace: None,
-            placeholders: BTreeSet::new(),
-            problems: Findings::default(),
-            rules: Catalog::built_in(),
-            assumed: Vec::new(),
-            is_found_alone: false,
-            since_base: SinceBase::default(),
-        }
+        let (id, path, namespace) = (path.to_owned(), path.to_owned(), namespace.to_owned());
+        Self { id, path, namespace, objects, rules: Catalog::built_in(), ..Self::default() }
     }
 
     /// These and all that they follow, each once, and each after those that it follows.
@@ -128,27 +104,6 @@ impl Install {
     pub fn hides(&self, what: &str) -> Unknown {
         let message = format!("{} comes first and was not rendered, so {what} is unknown", self.id);
         Unknown::new(Reason::NotModelled, message, "Make that install renderable, as with --fetch-charts.")
-    }
-
-    /// Of the objects that a controller holds, those that the install does not merely pass over.
-    /// Of an install that was not rendered whole, none is known to be gone.
-    pub(super) fn without_what_is_still_declared(
-        &self,
-        held: impl Iterator<Item = Value>,
-    ) -> impl Iterator<Item = Value> {
-        let declared: HashSet<_> = (self.objects.iter())
-            .map(|it| (it.kind(), it.name(), it.namespace().unwrap_or(&self.namespace)))
-            .flat_map(|(kind, name, namespace)| [namespace, ""].map(|namespace| format!("{kind}/{namespace}/{name}")))
-            .collect();
-        let is_known = !self.is_opaque
-            && !self
-                .objects
-                .iter()
-                .any(|it| it.name().contains("${") || it.namespace().is_some_and(|it| it.contains("${")));
-        held.filter(move |it| {
-            is_known
-                && !declared.contains(&format!("{}/{}/{}", it.kind(), it.namespace().unwrap_or_default(), it.name()))
-        })
     }
 
     pub fn behaviour(&self) -> &'static Behaviour {

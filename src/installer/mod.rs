@@ -2,7 +2,7 @@
 
 mod advice;
 pub mod argo_cd;
-mod flux;
+pub mod flux;
 pub mod helm;
 mod install;
 mod kubectl;
@@ -18,8 +18,9 @@ use crate::base::json::Value;
 use crate::base::object::Object;
 use crate::facts::{Facts, Known};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Installer {
+    #[default]
     Kubectl,
     Helm3,
     Helm4,

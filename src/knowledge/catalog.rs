@@ -17,7 +17,7 @@ use crate::base::redact::Recorder;
 const BUILT_IN: &[(&str, &str, &str)] = &include!(concat!(env!("OUT_DIR"), "/products.rs"));
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Catalog(BTreeMap<String, Entry>);
 
 /// A run meets few products, so of a built-in file only the signs are read until one matches.
@@ -41,16 +41,14 @@ impl Entry {
     }
 }
 
-impl Default for Catalog {
-    fn default() -> Self {
-        Self(BUILT_IN.iter().map(Entry::built_in).collect())
-    }
-}
-
 impl Catalog {
     pub fn built_in() -> Arc<Self> {
-        static SHARED: LazyLock<Arc<Catalog>> = LazyLock::new(Arc::default);
+        static SHARED: LazyLock<Arc<Catalog>> = LazyLock::new(|| Catalog::read_built_in().into());
         Arc::clone(&SHARED)
+    }
+
+    fn read_built_in() -> Self {
+        Self(BUILT_IN.iter().map(Entry::built_in).collect())
     }
 
     /// The built-in products, plus the files in these folders. A file replaces an earlier one of the same name.
@@ -58,7 +56,7 @@ impl Catalog {
         if folders.is_empty() {
             return Ok(Self::built_in());
         }
-        let mut catalog = Self::default();
+        let mut catalog = Self::read_built_in();
         for folder in folders {
             for file in rule_files(folder)? {
                 let product = read(&file)?;
@@ -144,7 +142,7 @@ mod tests {
     #[test]
     fn built_in_files_read_as_those_of_a_user_do() {
         let own = Catalog::load(&[concat!(env!("CARGO_MANIFEST_DIR"), "/rules/products").into()]).unwrap();
-        for (built_in, own) in Catalog::default().entries().zip_eq(own.entries()) {
+        for (built_in, own) in Catalog::built_in().entries().zip_eq(own.entries()) {
             assert_eq!(built_in.signs, own.signs);
             assert_eq!(shape(built_in.product()), shape(own.product()));
         }

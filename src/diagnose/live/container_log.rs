@@ -8,7 +8,6 @@ use crate::base::redact::Secrets;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
 use crate::diagnose::log::{last_cause, last_words};
-use crate::diagnose::pattern::Fields;
 use crate::facts::Log;
 use crate::k8s::selector::Selector;
 
@@ -73,17 +72,11 @@ impl Survey<'_> {
                 return None;
             }
             let labels = service["spec"]["selector"].entries().map(|(key, value)| format!("{key}={}", value.text()));
-            let fields =
-                Fields::default().with("service", service.name()).with("selector", &Vec::from_iter(labels).join(","));
-            let mut cause = Cause::named(
-                "service-without-endpoints",
-                fields.with("home", home).with("backend", backends.first().map_or("", |it| it.name())),
-            );
+            let (selector, backend) = (Vec::from_iter(labels).join(","), backends.first().map_or("", |it| it.name()));
+            let fields = [("service", service.name()), ("selector", &selector), ("home", home), ("backend", backend)];
+            let mut cause = Cause::named("service-without-endpoints", &fields);
             cause.chains.push(vec![Link::of(service).in_state(Some("no endpoints"))]);
-            Some(match backends.is_empty() {
-                true => cause,
-                false => self.in_time(cause, pod.created_at()),
-            })
+            Some(if backends.is_empty() { cause } else { self.in_time(cause, pod.created_at()) })
         })
     }
 }

@@ -8,7 +8,7 @@ use super::Survey;
 use super::installer::Installer;
 use super::undone::RECENT_SECONDS;
 use super::workload::controller_of;
-use crate::base::finding::{CheckId, Place, Severity, Unchecked};
+use crate::base::finding::{CheckId, Doubt, Place, Severity, Unchecked};
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::base::redact::{Secrets, excerpt};
@@ -18,7 +18,6 @@ use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
 use crate::diagnose::condition::{Health, health, outweighs_ready};
 use crate::diagnose::log::TRANSCRIPT;
-use crate::diagnose::pattern::Fields;
 use crate::diagnose::refine::{lacked, plan_from};
 use crate::diagnose::signature::Weight;
 use crate::facts::{List, Resource, Source};
@@ -73,7 +72,7 @@ impl<'a> Survey<'a> {
             let cause = self.cause_of_resource(object)?;
             let state = cause.fields.get("state").map(str::to_owned);
             let mut causes = self.recognize(&object.title(), cause.fields.get("detail").unwrap_or_default());
-            causes.retain(|known| known.weight() == Weight::Cause && cause.severity > Severity::Info);
+            causes.retain(|known| known.weight() == Weight::Cause && cause.severity() > Severity::Info);
             let causes = if causes.is_empty() { vec![cause] } else { causes };
             Some(Installer { state, causes, ..Installer::of(object) })
         };
@@ -114,14 +113,11 @@ impl<'a> Survey<'a> {
         let is_outdated = observed.is_some_and(|seen| Some(seen) < object["metadata"]["generation"].as_u64());
         let since = condition["lastTransitionTime"].timestamp().or(object.created_at());
         Some(match health {
-            Health::Failed if is_ready => Cause { severity: Severity::Warning, ..cause },
-            Health::Failed if !is_outdated => {
-                let is_stalled = object.has_condition("Stalled");
-                Cause { patience: is_stalled.then_some(0), ..cause }
-            }
+            Health::Failed if is_ready => Cause { doubt: Some(Doubt::Survivable), ..cause },
+            Health::Failed if !is_outdated => Cause { patience: object.has_condition("Stalled").then_some(0), ..cause },
             Health::Unready if !is_outdated && !self.outlook.follows => {
                 let waiting = self.in_time(cause, since);
-                Cause { severity: waiting.severity.max(Severity::Warning), ..waiting }
+                Cause { doubt: waiting.doubt.and(Some(Doubt::Timing)), ..waiting }
             }
             _ => self.in_time(cause, since),
         })
@@ -132,9 +128,8 @@ impl<'a> Survey<'a> {
         let first = |keys: [&str; 4]| keys.into_iter().find_map(|key| object["status"][key].non_empty());
         let phase = first(["phase", "state", "status", "health"])?;
         let cause = unready(object, phase, first(["message", "error", "failureMessage", "reason"]).unwrap_or_default());
-        let age = self.age(object.created_at());
-        let severity = if age > Some(RECENT_SECONDS) { Severity::Warning } else { Severity::Error };
-        (TRANSCRIPT.health_of(phase) == Some(Health::Failed)).then_some(Cause { severity, ..cause })
+        let doubt = (self.age(object.created_at()) > Some(RECENT_SECONDS)).then_some(Doubt::Survivable);
+        (TRANSCRIPT.health_of(phase) == Some(Health::Failed)).then_some(Cause { doubt, ..cause })
     }
 
     /// A Secret or a ConfigMap that a custom resource is to write is missing for that resource's reason.
@@ -144,18 +139,17 @@ impl<'a> Survey<'a> {
             let Some(provider) = self.provider_of(cause) else { continue };
             let own = self.cause_of_resource(provider);
             let resource = Kind::of(provider).to_string().to_lowercase();
-            let mut fields = cause.fields.clone().with("provider", &provider.title()).with("resource", &resource);
-            fields = fields
-                .with("name", provider.name())
-                .with("store", cause.signature.lacks.as_deref().unwrap_or_default());
-            own.iter().for_each(|own| fields.fill_from(&own.fields));
-            let mut owed = Cause::named("object-owed", fields);
+            let store = cause.signature.lacks.as_deref().unwrap_or_default();
+            let title = provider.title();
+            let fields = [("provider", &*title), ("resource", &resource), ("name", provider.name()), ("store", store)];
+            let mut owed = Cause::named("object-owed", &fields);
+            [&*cause].into_iter().chain(&own).for_each(|known| owed.fields.fill_from(&known.fields));
             owed.explain(cause);
             let link = Link::of(provider).in_state(own.as_ref().and_then(|own| own.fields.get("state")));
             owed.chains.iter_mut().for_each(|chain| chain.push(link.clone()));
             owed.places = cause.places.iter().cloned().chain([Place::in_cluster(provider)]).collect();
             *cause = match own {
-                Some(own) => Cause { severity: own.severity, ..owed },
+                Some(own) => Cause { doubt: own.doubt, ..owed },
                 None => self.in_time(owed, provider.created_at()),
             };
             providers.push(Place::in_cluster(provider));
@@ -169,8 +163,7 @@ impl<'a> Survey<'a> {
         let (wanted, home, missing) = lacked(cause, cause.fields.get("namespace"))?;
         let neighbours = || self.custom.iter().copied().filter(|object| object.namespace() == home);
         neighbours().next()?;
-        let with_rules = |install: &mut crate::installer::Install| install.rules = Arc::clone(self.catalog);
-        let plan = plan_from(neighbours().cloned().collect(), with_rules, self.facts);
+        let plan = plan_from(neighbours().cloned().collect(), |it| it.rules = Arc::clone(self.catalog), self.facts);
         let provision = plan.provisions.iter().find(|provision| {
             matches!(&provision.what, Provided::Object { kind, name, .. } if *kind == wanted && name_matches(name, missing))
         })?;
@@ -181,8 +174,11 @@ impl<'a> Survey<'a> {
 
 fn unready(object: &Value, state: &str, message: &str) -> Cause {
     let detail = excerpt(&Secrets::of_object(object).redact(message));
-    let fields = Fields::default().with("resource", &Kind::of(object).to_string().to_lowercase());
-    Cause::named("resource-unready", fields.with("name", object.name()).with("state", state).with("detail", &detail))
+    let resource = Kind::of(object).to_string().to_lowercase();
+    Cause::named(
+        "resource-unready",
+        &[("resource", &resource), ("name", object.name()), ("state", state), ("detail", &detail)],
+    )
 }
 
 /// The installers' objects are read in their own ways, and reports are many and only describe others.

@@ -9,7 +9,7 @@ use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
-use crate::diagnose::pattern::Fields;
+use crate::installer::flux::listed_by;
 use crate::installer::helm::history::{self, stored_release};
 use crate::installer::helm::{RELEASE_NAME, RELEASE_NAMESPACE};
 use crate::k8s::release::StoredRelease;
@@ -126,7 +126,7 @@ impl<'a> Survey<'a> {
             release.causes = self.causes_of_rollback(before, failed);
         }
         if status.starts_with("pending") {
-            release.causes.push(self.in_time(Cause::named("release-busy", Fields::default()), release.since));
+            release.causes.push(self.in_time(Cause::named("release-busy", &[]), release.since));
         }
         if release.state.is_none() && self.scope.release.as_deref() != Some(name) {
             return release;
@@ -185,11 +185,7 @@ fn flux_object(object: &Value) -> Installer<'_> {
     let mut flux = Installer { target: spec["targetNamespace"].non_empty(), ..Installer::of(object) };
     let marks = [("name", object.name()), ("namespace", object.namespace().unwrap_or_default())];
     flux.marks = marks.map(|(key, value)| (format!("{}/{key}", object.group()), value.to_owned())).into();
-    for entry in status["inventory"]["entries"].items() {
-        if let [namespace, name, _, kind] = entry["id"].text().split('_').collect::<Vec<_>>()[..] {
-            flux.add_member(kind, Some(namespace).filter(|it| !it.is_empty()), name);
-        }
-    }
+    listed_by(object).iter().for_each(|it| flux.add_member(it.kind(), it.namespace(), it.name()));
     let Some(ready) = object.condition("Ready").filter(|it| it["status"] != "True" && !spec["suspend"].is_true())
     else {
         return flux;

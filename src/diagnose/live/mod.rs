@@ -28,12 +28,12 @@ use super::Diagnosis;
 use super::cause::{Cause, heaviest};
 use super::chain::Link;
 use super::log;
-use super::pattern::Fields;
 use super::recognizer::Recognizer;
 use super::signature::Weight;
-use crate::base::finding::{CheckId, Findings, Place, Severity, Unchecked};
+use crate::base::finding::{CheckId, Doubt, Findings, Place, Unchecked};
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
+use crate::base::redact::excerpt;
 use crate::facts::{Facts, Known, List, Reason};
 use crate::knowledge::catalog::Catalog;
 
@@ -260,9 +260,7 @@ impl<'a> Survey<'a> {
         }
         let causes = self.causes_of_workload(workload);
         *visited = Some(!causes.is_empty());
-        match controller_of(&workload.object)
-            .filter(|owner| owner.kind() != "ClusterServiceVersion" && owner.kind() != "Node")
-        {
+        match controller_of(&workload.object).filter(|it| !matches!(it.kind(), "ClusterServiceVersion" | "Node")) {
             Some(owner) => prefix_chains(causes, &[Link::new(owner.kind(), owner["name"].text())]),
             None => causes,
         }
@@ -274,13 +272,8 @@ impl<'a> Survey<'a> {
         causes
             .extend(installer.messages.iter().flat_map(|message| self.recognize(&installer.link.to_string(), message)));
         if causes.is_empty() && !is_explained {
-            let fields = Fields::default()
-                .with("kind", &installer.object.kind().to_lowercase())
-                .with("name", installer.object.name());
-            let mut waiting = Cause::named("waiting", fields.with("state", state));
-            waiting.evidence.extend(
-                installer.messages.iter().filter(|it| !it.is_empty()).map(|it| crate::base::redact::excerpt(it)),
-            );
+            let mut waiting = waiting_for(installer.object, state);
+            waiting.evidence.extend(installer.messages.iter().filter(|it| !it.is_empty()).map(|it| excerpt(it)));
             let has_failed = state.to_lowercase().contains("fail") || state == "error";
             causes.push(if has_failed { waiting } else { self.in_time(waiting, installer.since) });
         }
@@ -295,7 +288,7 @@ impl<'a> Survey<'a> {
             if cause.is("dependency-not-ready") {
                 *cause = self.in_time(cause.clone(), installer.since);
             } else if has_members && !is_explained && cause.is_timeout() && !self.outlook.follows {
-                cause.severity = Severity::Warning;
+                cause.doubt = Some(Doubt::Timing);
                 cause.fields.offer("recovered", "yes");
             }
         }
@@ -328,7 +321,7 @@ impl<'a> Survey<'a> {
     /// Waiting is no failure until its deadline.
     fn within(&self, mut waiting: Cause, since: Option<Timestamp>, deadline: Option<i64>) -> Cause {
         let (age, deadline) = (self.age(since).unwrap_or_default(), deadline.unwrap_or(PATIENCE_SECONDS));
-        waiting.severity = if age > deadline { Severity::Error } else { Severity::Info };
+        waiting.doubt = (age <= deadline).then_some(Doubt::Harmless);
         waiting.evidence.push(format!("it has waited {}, of {} that it is given", duration(age), duration(deadline)));
         waiting
     }
@@ -346,14 +339,18 @@ impl<'a> Survey<'a> {
     }
 }
 
+fn waiting_for(object: &Value, state: &str) -> Cause {
+    Cause::named("waiting", &[("kind", &object.kind().to_lowercase()), ("name", object.name()), ("state", state)])
+}
+
 /// An installer's time-out follows from the causes below it. A refusal that it reports is a cause of its own.
 fn with_consequences(mut below: Vec<Cause>, own: Vec<Cause>) -> Vec<Cause> {
     if below.is_empty() {
         return own;
     }
     let (consequences, own): (Vec<Cause>, Vec<Cause>) = own.into_iter().partition(Cause::is_consequence);
-    below.sort_by_key(|cause| std::cmp::Reverse(cause.severity));
-    let graver = below.iter().filter(|cause| cause.severity == below[0].severity).count();
+    below.sort_by_key(|cause| std::cmp::Reverse(cause.severity()));
+    let graver = below.iter().filter(|cause| cause.severity() == below[0].severity()).count();
     super::cause::explain_by(&mut below[..graver], &consequences);
     own.into_iter().chain(below).collect()
 }

@@ -1,13 +1,12 @@
 //! Nodes that are not ready.
 
 use super::Survey;
-use crate::base::finding::{Place, Severity};
+use crate::base::finding::{Doubt, Place};
 use crate::base::json::{Json, Value};
 use crate::base::redact::excerpt;
 use crate::base::text::list;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
-use crate::diagnose::pattern::Fields;
 
 /// A new node is not ready until its network plugin runs.
 const STARTING_SECONDS: i64 = 300;
@@ -24,11 +23,9 @@ impl Survey<'_> {
         let judge = |(node, mut cause): (&Value, Cause)| {
             let is_new = self.age(node.created_at()).is_some_and(|it| it < STARTING_SECONDS);
             let is_silent = node.condition("Ready").is_some_and(|ready| ready["status"] == "Unknown");
-            cause.severity = match () {
-                () if node.is_being_deleted() || node["spec"]["unschedulable"].is_true() => Severity::Info,
-                () if is_none_ready || is_whole_cluster && (is_silent || !is_new) => Severity::Error,
-                () => Severity::Warning,
-            };
+            let is_out_of_use = node.is_being_deleted() || node["spec"]["unschedulable"].is_true();
+            let is_failure = is_none_ready || is_whole_cluster && (is_silent || !is_new);
+            cause.doubt = is_out_of_use.then_some(Doubt::Harmless).or((!is_failure).then_some(Doubt::SomeNodes));
             cause.fields.offer("node", node.name());
             cause.chains.push(vec![Link::of(node)]);
             cause.places.push(Place::in_cluster(node));
@@ -45,7 +42,7 @@ pub fn sick_node(node: &Value) -> Option<Cause> {
     let states = [format!("Ready={}", ready["status"].text())]
         .into_iter()
         .chain(pressures.map(|it| it["type"].text().to_owned()));
-    let mut cause = Cause::named("node-not-ready", Fields::default().with("conditions", &list(states)));
+    let mut cause = Cause::named("node-not-ready", &[("conditions", &list(states))]);
     cause
         .evidence
         .extend(ready["message"].non_empty().map(|message| format!("node {}: {}", node.name(), excerpt(message))));

@@ -6,8 +6,7 @@ use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::base::text::list;
 use crate::diagnose::cause::Cause;
-use crate::diagnose::pattern::Fields;
-use crate::facts::olm::{CSV, SUBSCRIPTION};
+use crate::facts::olm::{CSV, SUBSCRIPTION, deployments};
 
 const INSTALL_PLAN: Kind = Kind::fixed("operators.coreos.com", "InstallPlan");
 
@@ -59,8 +58,8 @@ fn install_plan<'a>(object: &'a Value, subscription: &Value) -> Installer<'a> {
         // Holding upgrades back is what manual approval is for.
         "RequiresApproval" if is_upgrade => return plan,
         "RequiresApproval" => {
-            let fields = Fields::default().with("plan", object.name()).with("object", &subscription.title());
-            plan.causes.push(Cause::named("olm-approval", fields));
+            plan.causes
+                .push(Cause::named("olm-approval", &[("plan", object.name()), ("object", &subscription.title())]));
         }
         _ => {}
     }
@@ -72,7 +71,7 @@ fn install_plan<'a>(object: &'a Value, subscription: &Value) -> Installer<'a> {
 
 fn service_version(object: &Value) -> Installer<'_> {
     let (mut csv, status) = (Installer::of(object), &object["status"]);
-    for deployment in object["spec"]["install"]["spec"]["deployments"].items() {
+    for deployment in deployments(object) {
         csv.add_member("Deployment", None, deployment["name"].text());
     }
     let phase = status["phase"].non_empty().unwrap_or("Pending");
@@ -100,7 +99,7 @@ fn service_version(object: &Value) -> Installer<'_> {
     let requirements =
         list(foreign.map(|it| format!("{} {}", it.kind(), it["name"].non_empty().unwrap_or(it["group"].text()))));
     if !requirements.is_empty() {
-        csv.causes.push(Cause::named("olm-requirement", Fields::default().with("requirement", &requirements)));
+        csv.causes.push(Cause::named("olm-requirement", &[("requirement", &requirements)]));
     }
     csv
 }

@@ -5,22 +5,30 @@ use std::sync::Arc;
 use super::Survey;
 use super::events::{last_seen, since_last};
 use super::node::sick_node;
-use crate::base::finding::Severity;
+use crate::base::finding::Doubt;
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::base::redact::excerpt;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
 use crate::diagnose::log::TRANSCRIPT;
-use crate::diagnose::pattern::Fields;
 use crate::diagnose::signature::Weight;
 use crate::facts::Log;
+use crate::k8s::pod::containers;
 use crate::k8s::quantity::Quantity;
 
 /// A container that has restarted is trusted again once it has run for this long.
 pub const STEADY_SECONDS: i64 = 60;
 /// No container runtime starts anything in less.
 const LEAST_MEMORY_BYTES: usize = 1 << 20;
+
+/// One container of a pod, with its events.
+struct Container<'a> {
+    pod: &'a Value,
+    spec: &'a Value,
+    status: &'a Value,
+    events: &'a [&'a Value],
+}
 
 pub fn is_ready(pod: &Value) -> bool {
     pod["status"]["phase"] == "Succeeded" || pod.has_condition("Ready")
@@ -49,17 +57,15 @@ impl<'a> Survey<'a> {
             causes = match node.and_then(sick_node) {
                 Some(cause) if pod["status"]["phase"] != "Failed" => vec![cause],
                 _ if node_name.is_none() => self.unscheduled(pod),
-                _ if names_no_node => vec![Cause::named("node-missing", Fields::default())],
+                _ if names_no_node => vec![Cause::named("node-missing", &[])],
                 _ => self.on_node(pod, read_logs),
             };
         }
         let blocked = causes.first().map(|_| Arc::new(pod.clone()));
         for cause in &mut causes {
-            cause.fields = std::mem::take(&mut cause.fields).with("pod", pod.name());
+            cause.fields.set("pod", pod.name());
             cause.fields.offer("node", node_name.unwrap_or_default());
-            cause
-                .fields
-                .offer("architecture", node.map_or("", |node| node["status"]["nodeInfo"]["architecture"].text()));
+            cause.fields.offer("architecture", node.map_or("", |it| it.at("status.nodeInfo.architecture").text()));
             cause.blocked.clone_from(&blocked);
             if pod["status"]["phase"] == "Failed" && pod["metadata"]["ownerReferences"].is_null() {
                 cause.patience = Some(0);
@@ -91,15 +97,13 @@ impl<'a> Survey<'a> {
         let mut causes = Vec::new();
         for status in statuses(pod) {
             let name = status["name"].text();
-            let is_its = |event: &&Value| {
-                event["involvedObject"]["fieldPath"]
-                    .non_empty()
-                    .is_none_or(|path| path.ends_with(&format!("{{{name}}}")))
-            };
+            let own_path = format!("{{{name}}}");
+            let is_its =
+                |it: &&Value| it["involvedObject"]["fieldPath"].non_empty().is_none_or(|it| it.ends_with(&own_path));
             let events: Vec<&Value> = events.iter().copied().filter(is_its).collect();
-            let specs = pod["spec"]["initContainers"].items().iter().chain(pod["spec"]["containers"].items());
-            let spec = specs.into_iter().find(|spec| spec["name"] == name).unwrap_or(&Value::Null);
-            for mut cause in self.causes_of_container(pod, spec, status, &events, read_logs) {
+            let spec =
+                containers(&pod["spec"]).map(|it| it.value).find(|it| it["name"] == name).unwrap_or(&Value::Null);
+            for mut cause in self.causes_of_container(&Container { pod, spec, status, events: &events }, read_logs) {
                 cause.fields.offer("container", name);
                 cause.fields.offer("image", spec["image"].text());
                 cause.fields.offer("previous", previous_flag(status));
@@ -131,35 +135,21 @@ impl<'a> Survey<'a> {
         let (gate, condition) =
             gates.map(|gate| (gate, pod.condition(gate))).find(|(_, it)| it.is_none_or(|it| it["status"] != "True"))?;
         let state = condition.map(|it| excerpt(&format!("{} {}", it["status"].text(), it["message"].text())));
-        let cause = Cause::named(
-            "readiness-gate",
-            Fields::default().with("gate", gate).with("state", &state.unwrap_or_default()),
-        );
+        let cause = Cause::named("readiness-gate", &[("gate", gate), ("state", &state.unwrap_or_default())]);
         let deadline = condition.is_none().then_some(STEADY_SECONDS);
         Some(self.within(cause, containers["lastTransitionTime"].timestamp(), deadline))
     }
 
-    fn causes_of_container(
-        &mut self,
-        pod: &Value,
-        spec: &Value,
-        status: &Value,
-        events: &[&Value],
-        read_logs: bool,
-    ) -> Vec<Cause> {
+    fn causes_of_container(&mut self, container: &Container, read_logs: bool) -> Vec<Cause> {
+        let Container { pod, spec, status, events } = *container;
         let (state, last) = (&status["state"], &status["lastState"]["terminated"]);
         let waiting = &state["waiting"];
-        let mut blocked = self.recognize(
-            "container status",
-            &format!("Reason: {} {}", waiting["reason"].text(), waiting["message"].text()),
-        );
+        let said = format!("Reason: {} {}", waiting["reason"].text(), waiting["message"].text());
+        let mut blocked = self.recognize("container status", &said);
         blocked.retain(|cause| !cause.is("crash"));
-        for cause in &mut blocked {
-            // Between two attempts the status says only that it backs off.
-            events
-                .iter()
-                .filter(|event| event["reason"] == "Failed")
-                .for_each(|event| cause.take_hints(event["message"].text()));
+        // Between two attempts the status says only that it backs off.
+        for event in events.iter().filter(|event| event["reason"] == "Failed") {
+            blocked.iter_mut().for_each(|cause| cause.take_hints(event["message"].text()));
         }
         let is_done =
             state["terminated"]["exitCode"] == 0 && (pod["spec"]["restartPolicy"] != "Always" || is_init(pod, spec));
@@ -171,7 +161,7 @@ impl<'a> Survey<'a> {
         match exit.filter(|_| running_for.is_none_or(|seconds| seconds < STEADY_SECONDS)) {
             Some(exit) if !status["ready"].is_true() || self.is_flapping(pod) => {
                 let log = log_of(pod, status, !state["terminated"].is_object());
-                self.crash(pod, spec, status, exit, events, Some(log).filter(|_| read_logs))
+                self.crash(container, exit, Some(log).filter(|_| read_logs))
             }
             _ if status["ready"].is_true() || running_for.is_none() => Vec::new(),
             _ => {
@@ -179,17 +169,17 @@ impl<'a> Survey<'a> {
                 let recent: Vec<&Value> = events.iter().copied().filter(|event| last_seen(event) >= started).collect();
                 let probed = self.killed(spec, &recent).or_else(|| self.failing_probe(spec, &recent, "Readiness"));
                 let is_blocking = is_init(pod, spec) && spec["restartPolicy"] != "Always";
-                let waiting = || self.in_time(Cause::named("init-waits", Fields::default()), started);
+                let waiting = || self.in_time(Cause::named("init-waits", &[]), started);
                 let cause = probed.or_else(|| is_blocking.then(waiting));
                 Vec::from_iter(cause.map(|cause| match read_logs && cause.weight() < Weight::Cause {
-                    true => self.with_log_of_waiting(cause, pod, spec, status),
+                    true => self.with_log_of_waiting(cause, container),
                     false => cause,
                 }))
             }
         }
     }
 
-    fn with_log_of_waiting(&mut self, mut waiting: Cause, pod: &Value, spec: &Value, status: &Value) -> Cause {
+    fn with_log_of_waiting(&mut self, mut waiting: Cause, &Container { pod, spec, status, .. }: &Container) -> Cause {
         let log = self.log_of_waiting(pod, log_of(pod, status, false));
         waiting.lines = log.last_words;
         let words = || spec["command"].texts().chain(spec["args"].texts());
@@ -203,23 +193,12 @@ impl<'a> Survey<'a> {
         cause
     }
 
-    fn crash(
-        &mut self,
-        pod: &Value,
-        spec: &Value,
-        status: &Value,
-        exit: &Value,
-        events: &[&Value],
-        log: Option<Log>,
-    ) -> Vec<Cause> {
-        let ending = format!(
-            "exit code {} ({}), restart count {}",
-            exit["exitCode"],
-            exit["reason"].text(),
-            status["restartCount"]
-        );
-        let mut causes = self.recognize("last state", &format!("Reason: {}", exit["reason"].text()));
-        if exit["reason"] == "StartError" {
+    fn crash(&mut self, container: &Container, exit: &Value, log: Option<Log>) -> Vec<Cause> {
+        let Container { pod, spec, status, events } = *container;
+        let (code, reason) = (exit["exitCode"].to_string(), exit["reason"].text());
+        let ending = format!("exit code {code} ({reason}), restart count {}", status["restartCount"]);
+        let mut causes = self.recognize("last state", &format!("Reason: {reason}"));
+        if reason == "StartError" {
             let failed = events.iter().rfind(|event| event["reason"] == "Failed");
             causes.extend(failed.into_iter().flat_map(|event| self.recognize_event(event)));
         }
@@ -234,10 +213,8 @@ impl<'a> Survey<'a> {
             causes.retain(Cause::is_explanation);
         }
         if causes.is_empty() {
-            let fields = Fields::default().with("code", &exit["exitCode"].to_string());
-            let is_looping = status["state"]["waiting"]["reason"] == "CrashLoopBackOff";
-            let mut crash =
-                Cause::named("crash", fields.with("state", if is_looping { "CrashLoopBackOff" } else { "" }));
+            let state = status["state"]["waiting"]["reason"].as_str().filter(|it| *it == "CrashLoopBackOff");
+            let mut crash = Cause::named("crash", &[("code", &code), ("state", state.unwrap_or_default())]);
             crash.take_exit_code();
             causes.push(crash);
         }
@@ -257,7 +234,7 @@ impl<'a> Survey<'a> {
             cause.crashes = if status["state"]["running"].is_null() { restarts + 1 } else { 0 };
             cause.fields.offer("memory", spec["resources"]["limits"]["memory"].text());
             cause.evidence.push(ending.clone());
-            cause.severity = if status["ready"].is_true() { Severity::Warning } else { Severity::Error };
+            cause.doubt = status["ready"].is_true().then_some(Doubt::Survivable);
         }
         causes
     }
@@ -283,8 +260,7 @@ impl<'a> Survey<'a> {
 fn unknown_warning(event: &Value) -> Option<Cause> {
     let (reason, message) = (event["reason"].text(), event["message"].text());
     let is_lasting = event["count"].as_u64() > Some(1) && reason.contains("Fail") && !TRANSCRIPT.is_noise(message);
-    let fields = || Fields::default().with("detail", &excerpt(&format!("{reason}: {message}")));
-    is_lasting.then(|| Cause::named("pod-warning", fields()))
+    is_lasting.then(|| Cause::named("pod-warning", &[("detail", &excerpt(&format!("{reason}: {message}")))]))
 }
 
 fn log_of(pod: &Value, status: &Value, previous: bool) -> Log {
@@ -300,12 +276,10 @@ fn previous_flag(status: &Value) -> &'static str {
 
 /// The runtime and the kubelet then fail in words of their own, such as "no space left on device".
 fn too_little_memory(pod: &Value) -> Option<Cause> {
-    let containers = pod["spec"]["initContainers"].items().iter().chain(pod["spec"]["containers"].items());
-    containers.into_iter().find_map(|container| {
+    containers(&pod["spec"]).map(|it| it.value).find_map(|container| {
         let limit = &container["resources"]["limits"]["memory"];
         Quantity::of(limit).filter(|it| !it.is_zero() && *it < Quantity::whole(1).times(LEAST_MEMORY_BYTES))?;
-        let fields = Fields::default().with("container", container["name"].text()).with("memory", limit.text());
-        Some(Cause::named("memory-too-small", fields))
+        Some(Cause::named("memory-too-small", &[("container", container["name"].text()), ("memory", limit.text())]))
     })
 }
 

@@ -6,13 +6,12 @@ use jiff::Timestamp;
 
 use super::events::{EVENT, last_seen, since_last};
 use super::{Survey, prefix_chains};
-use crate::base::finding::{Place, Severity};
+use crate::base::finding::{Doubt, Place};
 use crate::base::json::{Json, Value};
 use crate::base::object::Kind;
 use crate::diagnose::cause::{Cause, heaviest};
 use crate::diagnose::chain::Link;
 use crate::diagnose::names::workload_of;
-use crate::diagnose::pattern::Fields;
 use crate::k8s::release::StoredRelease;
 
 pub const RECENT_SECONDS: i64 = 3600;
@@ -30,17 +29,13 @@ impl<'a> Survey<'a> {
         let failure = format!("Error: {}", failed.failure.as_deref().unwrap_or_default());
         causes.extend(self.recognize("Helm", &failure));
         let revision = record.label("version").unwrap_or_default();
-        let mut rolled_back = Cause::named("rolled-back", Fields::default().with("revision", revision));
+        let mut rolled_back = Cause::named("rolled-back", &[("revision", revision)]);
         rolled_back.attempted = Some(failed.into());
         causes.push(rolled_back);
         let is_asked_about = self.scope.release.is_some() || self.outlook.looks_back;
         let is_history = !is_asked_about && self.age(since).is_some_and(|age| age > RECENT_SECONDS);
-        let settle = |cause: Cause| Cause {
-            severity: if is_history { Severity::Warning } else { Severity::Error },
-            patience: Some(RELEASE_PATIENCE),
-            ..cause
-        };
-        heaviest(causes).into_iter().map(settle).collect()
+        let (doubt, patience) = (is_history.then_some(Doubt::Survivable), Some(RELEASE_PATIENCE));
+        heaviest(causes).into_iter().map(|cause| Cause { doubt, patience, ..cause }).collect()
     }
 
     /// Where nothing is left of an install, not even its record.
@@ -82,15 +77,11 @@ impl<'a> Survey<'a> {
             let mut seen: Vec<Cause> = warnings.flat_map(|event| self.recognize_event(event)).collect();
             for cause in &mut seen {
                 cause.fields.offer("object", &format!("{kind} {name}"));
-                cause.fields = std::mem::take(&mut cause.fields).with("pod", "").with("gone", workload_of(name));
+                cause.fields.set("pod", "");
+                cause.fields.set("gone", workload_of(name));
                 cause.fields.offer("namespace", namespace.unwrap_or_default());
-                let namespace = namespace.map(str::to_owned);
-                cause.places.push(Place {
-                    kind: kind.to_owned(),
-                    name: name.to_owned(),
-                    namespace,
-                    ..Place::default()
-                });
+                let (kind, name, namespace) = (kind.to_owned(), name.to_owned(), namespace.map(str::to_owned));
+                cause.places.push(Place { kind, name, namespace, ..Place::default() });
             }
             causes.extend(prefix_chains(seen, &[Link::new(kind, name).in_state(Some("undone"))]));
         }

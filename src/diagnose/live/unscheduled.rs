@@ -7,7 +7,6 @@ use crate::base::object::Kind;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::chain::Link;
 use crate::diagnose::names::workload_of;
-use crate::diagnose::pattern::Fields;
 use crate::k8s::volume::{CLAIM, SELECTED_NODE};
 
 /// A scheduler that runs answers within a moment.
@@ -24,7 +23,7 @@ impl<'a> Survey<'a> {
         }
         let provisioner = claim.annotation("volume.kubernetes.io/storage-provisioner");
         if let Some(provisioner) = provisioner.filter(|_| causes.is_empty()) {
-            let waiting = Cause::named("provisioner-silent", Fields::default().with("provisioner", provisioner));
+            let waiting = Cause::named("provisioner-silent", &[("provisioner", provisioner)]);
             causes.push(self.in_time(waiting, claim.created_at()));
         }
         for cause in &mut causes {
@@ -36,12 +35,12 @@ impl<'a> Survey<'a> {
 
     pub fn unscheduled(&mut self, pod: &'a Value) -> Vec<Cause> {
         if let Some(gate) = pod["spec"]["schedulingGates"].items().first() {
-            let gated = Cause::named("scheduling-gate", Fields::default().with("gate", gate["name"].text()));
+            let gated = Cause::named("scheduling-gate", &[("gate", gate["name"].text())]);
             return vec![self.in_time(gated, pod.created_at())];
         }
         let scheduler = pod["spec"]["schedulerName"].non_empty().filter(|name| *name != "default-scheduler");
         if let Some(scheduler) = scheduler.filter(|_| pod.condition("PodScheduled").is_none()) {
-            let silent = Cause::named("scheduler-absent", Fields::default().with("scheduler", scheduler));
+            let silent = Cause::named("scheduler-absent", &[("scheduler", scheduler)]);
             return vec![self.within(silent, pod.created_at(), Some(SCHEDULER_SECONDS))];
         }
         let verdict = pod.condition("PodScheduled").map_or("", |scheduled| scheduled["message"].text());
@@ -49,7 +48,7 @@ impl<'a> Survey<'a> {
         if causes.iter().any(|cause| cause.is("unschedulable"))
             && let Some(room) = self.room_on_its_way(pod, verdict)
         {
-            let waiting = Cause::named("awaits-room", Fields::default().with("state", &room));
+            let waiting = Cause::named("awaits-room", &[("state", &room)]);
             return vec![self.in_time(waiting, pod.created_at())];
         }
         if !causes.iter().all(|cause| cause.is("claim-unbound")) {
@@ -79,7 +78,7 @@ impl<'a> Survey<'a> {
         let claim = claims.find(|claim| {
             self.events_of(claim).last().is_some_and(|event| event["reason"] == "WaitForFirstConsumer")
         })?;
-        Some(Cause::named("claim-bypassed", Fields::default().with("claim", claim.name())))
+        Some(Cause::named("claim-bypassed", &[("claim", claim.name())]))
     }
 
     fn room_on_its_way(&mut self, pod: &Value, verdict: &str) -> Option<String> {

@@ -9,22 +9,22 @@ use jiff::Timestamp;
 use super::events::since_last;
 use super::pod::{is_ready, state_of};
 use super::{PATIENCE_SECONDS, Survey, prefix_chains};
-use crate::base::finding::{Place, Severity};
+use crate::base::finding::{Doubt, Place};
 use crate::base::json::{Json, Value, json};
 use crate::base::object::Kind;
 use crate::base::redact::excerpt;
 use crate::base::text::list;
 use crate::diagnose::cause::{Cause, heaviest};
 use crate::diagnose::chain::{Chain, Link};
-use crate::diagnose::pattern::Fields;
 use crate::diagnose::signature::Weight;
 use crate::k8s::selector::Requirement;
+use crate::k8s::stateful_set::STATEFUL_SET;
 use crate::k8s::volume::CLAIM;
 
 const CONTROLLERS: [Kind; 6] = [
-    Kind::fixed("apps", "Deployment"),
-    Kind::fixed("apps", "StatefulSet"),
-    Kind::fixed("apps", "DaemonSet"),
+    Kind::DEPLOYMENT,
+    STATEFUL_SET,
+    Kind::DAEMON_SET,
     Kind::fixed("batch", "Job"),
     Kind::fixed("", "ReplicationController"),
     Kind::fixed("apps", "ReplicaSet"),
@@ -79,14 +79,10 @@ impl<'a> Workload<'a> {
         }
     }
 
-    fn has(&self, condition: &str) -> bool {
-        self.object.has_condition(condition)
-    }
-
     pub fn is_finished(&self) -> bool {
         let only_success =
             self.object["spec"].is_null() && self.pods.iter().any(|pod| pod["status"]["phase"] == "Succeeded");
-        self.has("Complete") || self.has("SuccessCriteriaMet") || only_success
+        ["Complete", "SuccessCriteriaMet"].iter().any(|it| self.object.has_condition(it)) || only_success
     }
 
     fn lacks_pods(&self) -> bool {
@@ -137,26 +133,21 @@ impl<'a> Workload<'a> {
 
     pub fn runs_nowhere(&self) -> Option<Cause> {
         let object = &*self.object;
-        (object.kind() == "DaemonSet" && object["status"]["desiredNumberScheduled"] == 0 && !self.is_rolling_out())
-            .then(|| {
-                let spec = &object["spec"]["template"]["spec"];
-                let required = &spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
-                let terms =
-                    required["nodeSelectorTerms"].items().iter().flat_map(|term| term["matchExpressions"].items());
-                let labels = spec["nodeSelector"].entries().map(|(key, value)| format!("{key}={}", value.text()));
-                let labels = list(labels.chain(terms.map(|term| Requirement::of(term).to_string())));
-                let fields = Fields::default().with("object", &object.title()).with("labels", &labels);
-                Cause {
-                    severity: Severity::Info,
-                    places: vec![Place::in_cluster(object)],
-                    ..Cause::named("runs-nowhere", fields)
-                }
-            })
+        let wants_none = object.kind() == "DaemonSet" && object["status"]["desiredNumberScheduled"] == 0;
+        (wants_none && !self.is_rolling_out()).then(|| {
+            let spec = &object["spec"]["template"]["spec"];
+            let required = &spec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+            let terms = required["nodeSelectorTerms"].items().iter().flat_map(|term| term["matchExpressions"].items());
+            let labels = spec["nodeSelector"].entries().map(|(key, value)| format!("{key}={}", value.text()));
+            let labels = list(labels.chain(terms.map(|term| Requirement::of(term).to_string())));
+            let cause = Cause::named("runs-nowhere", &[("object", &object.title()), ("labels", &labels)]);
+            Cause { doubt: Some(Doubt::Harmless), places: vec![Place::in_cluster(object)], ..cause }
+        })
     }
 
     fn heading(&self) -> Link {
         let counts = self.counts().map(|(ready, wanted)| format!("{ready}/{wanted} ready"));
-        Link::of(&self.object).in_state(counts.or(self.has("Failed").then(|| "Failed".to_owned())))
+        Link::of(&self.object).in_state(counts.or(self.object.has_condition("Failed").then(|| "Failed".to_owned())))
     }
 
     fn chain_to(&self, pod: &Value) -> Chain {
@@ -220,7 +211,7 @@ impl<'a> Survey<'a> {
         };
         for cause in &mut causes {
             if cause.chains.iter().flatten().all(|link| link.kind != CLAIM.name) {
-                cause.fields = std::mem::take(&mut cause.fields).with("object", &object.title());
+                cause.fields.set("object", &object.title());
             }
             cause.fields.offer("namespace", object.namespace().unwrap_or_default());
             cause.places.push(Place::in_cluster(object));
@@ -231,7 +222,7 @@ impl<'a> Survey<'a> {
     fn causes_of_load_balancer(&mut self, service: &Value) -> Vec<Cause> {
         let warning = self.events_of(service).into_iter().rfind(|event| event["type"] == "Warning");
         let mut causes = warning.map(|event| self.recognize_event(event)).unwrap_or_default();
-        let waiting = Cause::named("no-load-balancer", Fields::default().with("name", service.name()));
+        let waiting = Cause::named("no-load-balancer", &[("name", service.name())]);
         causes.push(self.in_time(waiting, service.created_at()));
         causes
     }
@@ -244,7 +235,7 @@ impl<'a> Survey<'a> {
         for &pod in unready.iter().take(MOST_PODS).chain(&flapping).chain(&self.evicted_again(workload)) {
             let mut of_pod = self.causes_of_pod(pod, states.insert(state_of(pod)));
             if of_pod.iter().any(Cause::is_error) && workload.is_stuck_on(pod) {
-                let mut stuck = Cause::named("old-pod-stuck", Fields::default().with("pod", pod.name()));
+                let mut stuck = Cause::named("old-pod-stuck", &[("pod", pod.name())]);
                 of_pod.iter().for_each(|cause| stuck.explain(cause));
                 of_pod = vec![stuck];
             }
@@ -260,14 +251,15 @@ impl<'a> Survey<'a> {
             }
         }
         if let Some(failed) = workload.object.condition("Failed").filter(|failed| failed["status"] == "True") {
-            let fields = Fields::default().with("name", workload.object.name()).with("reason", failed["reason"].text());
-            causes.extend(prefix_chains(vec![Cause::named("job-failed", fields)], &[workload.heading()]));
+            let cause =
+                Cause::named("job-failed", &[("name", workload.object.name()), ("reason", failed["reason"].text())]);
+            causes.extend(prefix_chains(vec![cause], &[workload.heading()]));
         }
         let is_followed =
             self.outlook.follows && controller_of(&workload.object).is_none_or(|it| it.kind() != "CronJob");
         if causes.is_empty() && is_followed && workload.object.kind() == "Job" {
-            let running = Cause::named("job-running", Fields::default().with("name", workload.object.name()));
-            causes.push(Cause { severity: Severity::Info, chains: vec![vec![workload.heading()]], ..running });
+            let running = Cause::named("job-running", &[("name", workload.object.name())]);
+            causes.push(Cause { doubt: Some(Doubt::Harmless), chains: vec![vec![workload.heading()]], ..running });
         }
         if causes.is_empty()
             && (workload.lacks_pods() || !unready.is_empty() || is_followed && workload.is_rolling_out())
@@ -339,8 +331,7 @@ impl<'a> Survey<'a> {
                 None => "its controller has not made all its pods".to_owned(),
             },
         };
-        let fields = Fields::default().with("kind", &object.kind().to_lowercase()).with("name", object.name());
-        let mut cause = Cause::named("waiting", fields.with("state", &state));
+        let mut cause = super::waiting_for(object, &state);
         cause.chains.push(oldest.map_or(vec![workload.heading()], |pod| workload.chain_to(pod)));
         let events = self.events_of(oldest.unwrap_or(object));
         let in_words = |event: &&Value| {
@@ -354,7 +345,7 @@ impl<'a> Survey<'a> {
         let since = oldest.and_then(unready_since).or(changed.max(pods_made)).or(object.created_at());
         let mut cause = self.within(cause, since, object["spec"]["progressDeadlineSeconds"].as_i64());
         if progress.is_some_and(|it| it["reason"] == "ProgressDeadlineExceeded") {
-            cause.severity = Severity::Error;
+            cause.doubt = None;
             cause.evidence.push("it has exceeded its progress deadline".to_owned());
         }
         cause

@@ -24,7 +24,7 @@ use super::names::well_known_kind;
 use super::pattern::Fields;
 use super::recognizer::Recognizer;
 use super::signature::{Stage, Weight};
-use crate::base::finding::{Place, Severity};
+use crate::base::finding::{Doubt, Place};
 use crate::base::text::count;
 
 pub struct Reading {
@@ -106,8 +106,12 @@ fn excuse_slow_starts(failures: &mut [Failure], has_crash: bool) {
     }
     for Failure { cause, .. } in failures.iter_mut().filter(|it| it.cause.fields.get("probe") == Some("Startup")) {
         let fields = cause.fields.clone().with("state", "its startup probe does not pass yet");
-        *cause =
-            Cause { severity: Severity::Info, evidence: cause.evidence.clone(), ..Cause::named("unready", fields) };
+        *cause = Cause {
+            doubt: Some(Doubt::Harmless),
+            evidence: cause.evidence.clone(),
+            fields,
+            ..Cause::named("unready", &[])
+        };
     }
 }
 

@@ -7,7 +7,7 @@ use super::success::{Seen, Successes};
 use super::table::Table;
 use super::transcript::{Role, Success, TRANSCRIPT};
 use super::{Command, Failure, name_object, object_name, telling};
-use crate::base::finding::Severity;
+use crate::base::finding::Doubt;
 use crate::diagnose::cause::Cause;
 use crate::diagnose::condition::Health;
 use crate::diagnose::pattern::Fields;
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
             let text = format!("{}{}", statement.text, rest.unwrap_or_default());
             vec![telling::quote(&Statement { text, line: statement.line })]
         };
-        let unknown = || Cause { lines: quote(), ..Cause::named("unknown-error", Fields::default()) };
+        let unknown = || Cause { lines: quote(), ..Cause::named("unknown-error", &[]) };
         let has_only_clues = causes.iter().all(|cause| cause.weight() == Weight::Clue);
         // A chart's notes speak of errors that may never happen.
         let is_in_notes = self.blocks.last().is_some_and(|block| block.fields.get("notes").is_some());
@@ -162,9 +162,9 @@ impl<'a> Reader<'a> {
         if health == Health::Good {
             self.successes.add(success, seen);
         } else if !has_cause {
-            let mut cause = Cause::named("unready", seen.fields.clone());
+            let mut cause = Cause { fields: seen.fields.clone(), ..Cause::named("unready", &[]) };
             cause.take_hints(seen.fields.get("state").unwrap_or_default());
-            cause.severity = if health == Health::Failed { Severity::Error } else { Severity::Info };
+            cause.doubt = (health != Health::Failed).then_some(Doubt::Harmless);
             self.failures.push(Failure { cause, stage: Stage::Wait, level: Level::Error, is_fatal: false, seen });
         }
     }
@@ -196,7 +196,7 @@ impl<'a> Reader<'a> {
 
     fn add_failure(&mut self, mut cause: Cause, statement: &Statement, level: Level) {
         if level == Level::Warning {
-            cause.severity = Severity::Warning;
+            cause.doubt = Some(Doubt::Survivable);
         }
         let is_event = statement.warning_event().is_some();
         cause.fields.fill_from(&TRANSCRIPT.subject_of(&statement.text));

@@ -74,20 +74,11 @@ fn inventory(install: &Install, facts: &Facts) -> Known<Vec<Value>> {
             && is_local(&it.body)
     };
     let Some(own) = install.declared_by.as_deref().filter(prunes) else { return Ok(Vec::new()) };
-    let (mut owners, mut done, mut gone) = (Vec::from_iter(facts.counterpart(own)?), 0, Vec::new());
-    while let Some(&owner) = owners.get(done) {
-        done += 1;
-        for outline in install.without_what_is_still_declared(listed_by(owner)) {
-            let live = facts.get(&Kind::of(&outline), outline.namespace(), outline.name()).ok().flatten();
-            if done > 1 && live.is_some_and(outlives_its_application) {
-                continue;
-            }
-            let next = live.filter(|live| takes_its_objects_along(live) && !owners.contains(live));
-            owners.extend(next);
-            gone.push(outline);
-        }
-    }
-    Ok(gone)
+    let application = facts.counterpart(own)?;
+    Ok(install.with_cascade(application, facts, listed_by, |owner, live| {
+        let stays = Some(owner) != application && live.is_some_and(outlives_its_application);
+        (!stays).then(|| live.is_some_and(takes_its_objects_along))
+    }))
 }
 
 fn is_local(application: &Value) -> bool {
@@ -95,12 +86,13 @@ fn is_local(application: &Value) -> bool {
     to["name"] == "in-cluster" || to["server"].text().contains("kubernetes.default.svc")
 }
 
-fn listed_by(application: &Value) -> impl Iterator<Item = Value> {
-    application["status"]["resources"].items().iter().filter(|it| !it["hook"].is_true()).map(|it| {
+fn listed_by(application: &Value) -> Vec<Value> {
+    let outlines = application["status"]["resources"].items().iter().filter(|it| !it["hook"].is_true()).map(|it| {
         let api_version = join_api_version(it["group"].text(), it["version"].text());
         let metadata = json!({ "name": it["name"], "namespace": it["namespace"] });
         json!({ "apiVersion": api_version, "kind": it["kind"], "metadata": metadata })
-    })
+    });
+    outlines.collect()
 }
 
 fn takes_its_objects_along(live: &Value) -> bool {

@@ -180,7 +180,7 @@ fn rights_to_an_unserved_group_are_only_a_note() {
 
 #[test]
 fn each_rule_has_a_case_with_a_look_alike_and_a_line_for_each_signature() {
-    let (cases, catalog) = (cases(), Catalog::default());
+    let (cases, catalog) = (cases(), Catalog::built_in());
     let ids: BTreeSet<String> = catalog.rules().map(|(product, rule)| product.id_of(rule)).collect();
     assert_eq!(ids, cases.iter().filter(|case| !case.unless.is_empty()).map(|case| case.rule.clone()).collect());
     for (product, rule) in catalog.rules() {
