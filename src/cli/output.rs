@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
+use anstream::adapter::strip_str;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ColorChoice, ValueEnum};
 
@@ -54,7 +55,7 @@ impl OutputArgs {
         for output in self.outputs.iter().chain(default) {
             let text = output.format.render(report, gate);
             match &output.file {
-                Some(file) => std::fs::write(file, anstream::adapter::strip_str(&text).to_string())
+                Some(file) => std::fs::write(file, strip_str(&text).to_string())
                     .with_context(|| format!("cannot write {}", file.display()))?,
                 None => print(&text, self.color)?,
             }
@@ -97,7 +98,12 @@ pub fn print(text: &str, color: ColorChoice) -> Result<()> {
         ColorChoice::Never => anstream::ColorChoice::Never,
     };
     let mut stdout = anstream::AutoStream::new(std::io::stdout().lock(), color);
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    // The stream would strip the codes too, but with a write for each line.
+    let written = match stdout.current_choice() {
+        anstream::ColorChoice::Never => std::io::stdout().write_all(strip_str(text).to_string().as_bytes()),
+        _ => stdout.write_all(text.as_bytes()),
+    };
+    match written.and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write to stdout"),
         _ => Ok(()),
     }

@@ -1,6 +1,7 @@
 //! The report for a terminal. It always holds colour codes; the stream strips them where they are not wanted.
 
 use owo_colors::{OwoColorize, Style};
+use rayon::prelude::*;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::wording::{self, OpenFact};
@@ -11,15 +12,15 @@ use crate::base::text::printable;
 const LABEL_WIDTH: usize = 9;
 
 pub fn render(report: &Report, gate: Gate, width: usize) -> String {
-    let mut page = Page { text: String::new(), width };
+    let mut page = Page::new(width);
     page.target(report);
     if let Some(nodes) = &report.nodes {
         page.text += &format!("\n{}\n", super::nodes::table(nodes, width));
     }
     let is_repeat = super::nodes::repeats(report.nodes.as_deref().unwrap_or_default());
-    for finding in report.shown_findings().filter(|finding| !is_repeat(finding)) {
-        page.finding(finding, report.installs.len() > 1);
-    }
+    let findings = Vec::from_iter(report.shown_findings().filter(|finding| !is_repeat(finding)));
+    let names_installs = report.installs.len() > 1;
+    page.text.par_extend(findings.into_par_iter().map(|it| Page::new(width).finding(it, names_installs)));
     if report.install_coverage().unchecked > 0 {
         page.heading("Installs that were not rendered whole");
         report.unrendered().for_each(|id| page.detail("-", id));
@@ -45,6 +46,10 @@ struct Page {
 }
 
 impl Page {
+    fn new(width: usize) -> Self {
+        Self { text: String::new(), width }
+    }
+
     fn target(&mut self, report: &Report) {
         self.row("Cluster", Style::new().bold(), &wording::cluster(report), Style::new());
         self.row("Install", Style::new().bold(), &wording::installs(report), Style::new());
@@ -54,7 +59,7 @@ impl Page {
         self.row("Changes", Style::new().bold(), &super::changes::lines(report), Style::new());
     }
 
-    fn finding(&mut self, finding: &Finding, names_installs: bool) {
+    fn finding(mut self, finding: &Finding, names_installs: bool) -> String {
         let (label, colour) = match finding.severity() {
             Severity::Error => ("ERROR", Style::new().red()),
             Severity::Warning => ("WARNING", Style::new().yellow()),
@@ -68,6 +73,7 @@ impl Page {
         }
         self.row("  fix", Style::new().green(), &finding.fix, Style::new());
         self.detail("see", &finding.links.join("\n"));
+        self.text
     }
 
     fn unchecked(&mut self, all: &[Unchecked]) {
@@ -112,7 +118,7 @@ impl Page {
 /// Commands stay whole, so that they can be copied: an indented line, and whatever stands in backticks.
 fn wrap(line: &str, width: usize) -> Vec<String> {
     const NO_BREAK: &str = "\u{a0}";
-    if line.starts_with(' ') {
+    if line.starts_with(' ') || line.len() <= width && line.is_ascii() && !line.ends_with(' ') {
         return vec![line.to_owned()];
     }
     let spans = line.split('`').enumerate().map(|(index, span)| span.replace(' ', [" ", NO_BREAK][index % 2]));

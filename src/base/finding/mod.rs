@@ -380,9 +380,10 @@ impl Findings {
     }
 }
 
-fn drop_repeats<T: Clone + Eq + std::hash::Hash>(items: &mut Vec<T>) {
-    let mut seen = std::collections::HashSet::new();
-    items.retain(|item| seen.insert(item.clone()));
+fn drop_repeats<T: Eq + std::hash::Hash>(items: &mut Vec<T>) {
+    let mut seen = ahash::HashSet::default();
+    let mut is_first = Vec::from_iter(items.iter().map(|item| seen.insert(item))).into_iter();
+    items.retain(|_| is_first.next() == Some(true));
 }
 
 #[cfg(test)]
