@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::format::{Product, Rule, Signs};
-use super::validate::{self, Fault};
+use super::validate::{self, Mistake};
 use crate::base::json::Value;
 use crate::base::redact::Recorder;
 
@@ -117,13 +117,15 @@ fn read(file: &Path) -> Result<Product> {
     let id = file.file_stem().unwrap_or_default().to_string_lossy();
     match parse(&id, &text).and_then(|product| validate::product(&product, &text).map(|()| product)) {
         Ok(product) => Ok(product),
-        Err(Fault { line, cause }) => bail!("{}:{line}: {cause}", file.display()),
+        Err(Mistake { line, cause }) => bail!("{}:{line}: {cause}", file.display()),
     }
 }
 
-fn parse(id: &str, text: &str) -> Result<Product, Fault> {
-    let product: Product = serde_yaml::from_str(text)
-        .map_err(|error| Fault { line: error.location().map_or(1, |place| place.line()), cause: error.to_string() })?;
+fn parse(id: &str, text: &str) -> Result<Product, Mistake> {
+    let product: Product = serde_yaml::from_str(text).map_err(|error| Mistake {
+        line: error.location().map_or(1, |place| place.line()),
+        cause: error.to_string(),
+    })?;
     Ok(Product { id: id.to_owned(), ..product })
 }
 

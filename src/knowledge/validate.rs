@@ -13,7 +13,7 @@ const CEL_NAMES: &[&str] =
     &["optional", "sets", "math", "lists", "strings", "bool", "int", "double", "string", "list", "map"];
 
 #[derive(Debug, PartialEq)]
-pub struct Fault {
+pub struct Mistake {
     pub line: usize,
     pub cause: String,
 }
@@ -21,14 +21,14 @@ pub struct Fault {
 /// A fault, and the text of the file at which it lies.
 type Check = Result<(), (String, String)>;
 
-pub fn product(product: &Product, text: &str) -> Result<(), Fault> {
+pub fn product(product: &Product, text: &str) -> Result<(), Mistake> {
     check(product).map_err(|(place, cause)| {
         // YAML may fold a long value, so look for its start, and then for less of it.
         let line_of = |length| {
             let start: String = place.chars().take(length).collect();
             text.lines().position(|line| line.contains(&start))
         };
-        Fault { line: [200, 40, 12].into_iter().find_map(line_of).unwrap_or_default() + 1, cause }
+        Mistake { line: [200, 40, 12].into_iter().find_map(line_of).unwrap_or_default() + 1, cause }
     })
 }
 

@@ -26,7 +26,7 @@ pub const CHECK: Check = Check {
 };
 
 /// A requirement, and the nodes that do not meet it.
-struct Fault<'a> {
+struct Unmet<'a> {
     requirement: &'a Requirement<'a>,
     nodes: Vec<&'a Value>,
 }
@@ -62,19 +62,19 @@ fn judge(requirer: &Requirer, facts: &Facts, gaps: &mut Gaps, findings: &mut Fin
                 }
             }
         }
-        faults.extend((!nodes.is_empty()).then_some(Fault { requirement, nodes }));
+        faults.extend((!nodes.is_empty()).then_some(Unmet { requirement, nodes }));
     }
     if faults.is_empty() && !unasked.is_empty() {
         findings.found.extend(singled_out(requirer, unasked));
     }
-    let (doubtful, certain): (Vec<Fault>, Vec<Fault>) =
+    let (doubtful, certain): (Vec<Unmet>, Vec<Unmet>) =
         faults.into_iter().partition(|it| it.requirement.creator.is_some());
     for faults in [certain, doubtful] {
         findings.found.extend((!faults.is_empty()).then(|| report(requirer, &faults)));
     }
 }
 
-fn report(requirer: &Requirer, faults: &[Fault]) -> Finding {
+fn report(requirer: &Requirer, faults: &[Unmet]) -> Finding {
     let bad: BTreeSet<&str> = faults.iter().flat_map(|fault| &fault.nodes).map(|node| node.name()).collect();
     let creator = faults.iter().find_map(|fault| fault.requirement.creator.as_deref());
     let blocks = requirer.needs_every_node || bad.len() == requirer.nodes.len();
@@ -110,8 +110,8 @@ fn share(nodes: &BTreeSet<&str>, requirer: &Requirer) -> String {
     }
 }
 
-fn fix(faults: &[Fault]) -> String {
-    let moved = faults.iter().find_map(|Fault { requirement, nodes }| {
+fn fix(faults: &[Unmet]) -> String {
+    let moved = faults.iter().find_map(|Unmet { requirement, nodes }| {
         let (distribution, node) = nodes.iter().find_map(|node| Some((distribution::distribution(node)?, node)))?;
         let place = distribution.place_of(node, requirement.path())?;
         Some(format!("On {} it is at {place}: set the volume's path to that.", distribution.name))

@@ -1,6 +1,6 @@
 //! New pod templates that reach no pod, or mend nothing.
 
-use super::stuck::Fault;
+use super::stuck::Symptom;
 use super::{ID, Rollout};
 use crate::base::finding::{Cause, Doubt, Finding};
 use crate::base::json::Json;
@@ -61,7 +61,7 @@ impl Rollout<'_> {
                     new.value["image"] == own.value["image"] && never_pulls(new) == never_pulls(own)
                 })
             };
-            it.fault == Fault::Image && own.is_some_and(is_kept)
+            it.symptom == Symptom::Image && own.is_some_and(is_kept)
         });
         let message = format!("{} keeps an image that its pods cannot get", self.workload.title());
         let may_be_pushed = stuck.iter().all(|it| matches!(it.reason, "ErrImagePull" | "ImagePullBackOff"));

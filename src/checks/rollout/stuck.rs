@@ -23,7 +23,7 @@ const STARTING_SECONDS: i64 = 300;
 const SLOW_SECONDS: i64 = 1800;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fault {
+pub enum Symptom {
     Image,
     Start,
     Unschedulable,
@@ -34,7 +34,7 @@ pub enum Fault {
 
 pub struct Stuck<'a> {
     pub pod: &'a Value,
-    pub fault: Fault,
+    pub symptom: Symptom,
     pub reason: &'a str,
     /// Empty where the fault is that of the whole pod.
     pub container: &'a str,
@@ -50,27 +50,29 @@ impl<'a> Stuck<'a> {
         let mut containers = ["initContainerStatuses", "containerStatuses"].iter().flat_map(|it| status[it].items());
         let of_container = containers.find_map(|container| {
             let has_crashed = container["state"]["terminated"]["exitCode"].as_i64().is_some_and(|code| code != 0);
-            let (fault, reason) = match container["state"]["waiting"]["reason"].text() {
-                reason if IMAGE_FAULTS.contains(&reason) => (Fault::Image, reason),
-                reason if START_FAULTS.contains(&reason) => (Fault::Start, reason),
-                _ if has_crashed && container["restartCount"].as_u64() > Some(0) => (Fault::Start, "CrashLoopBackOff"),
+            let (symptom, reason) = match container["state"]["waiting"]["reason"].text() {
+                reason if IMAGE_FAULTS.contains(&reason) => (Symptom::Image, reason),
+                reason if START_FAULTS.contains(&reason) => (Symptom::Start, reason),
+                _ if has_crashed && container["restartCount"].as_u64() > Some(0) => {
+                    (Symptom::Start, "CrashLoopBackOff")
+                }
                 _ => return None,
             };
-            Some(Self { pod, fault, reason, container: container["name"].text() })
+            Some(Self { pod, symptom, reason, container: container["name"].text() })
         });
         let since = ready["lastTransitionTime"].timestamp().or(pod.created_at());
         let patience = if status["phase"] == "Running" { probing_seconds(pod) } else { STARTING_SECONDS };
         let late_by = since.map_or(0, |since| now.as_second() - since.as_second() - patience);
-        let (fault, reason) = match pod.condition("PodScheduled").filter(|it| it["reason"] == "Unschedulable") {
+        let (symptom, reason) = match pod.condition("PodScheduled").filter(|it| it["reason"] == "Unschedulable") {
             _ if of_container.is_some() => return of_container,
             // It waits for a volume, which no new template brings. The `storage` check speaks for that.
             Some(it) if it["message"].text().contains("unbound immediate PersistentVolumeClaims") => return None,
-            Some(_) => (Fault::Unschedulable, "Unschedulable"),
-            None if late_by > SLOW_SECONDS => (Fault::Overdue, "not ready for over half an hour"),
-            None if late_by > 0 => (Fault::Slow, "not ready"),
+            Some(_) => (Symptom::Unschedulable, "Unschedulable"),
+            None if late_by > SLOW_SECONDS => (Symptom::Overdue, "not ready for over half an hour"),
+            None if late_by > 0 => (Symptom::Slow, "not ready"),
             None => return None,
         };
-        Some(Self { pod, fault, reason, container: "" })
+        Some(Self { pod, symptom, reason, container: "" })
     }
 }
 
@@ -131,12 +133,12 @@ impl<'a> Rollout<'a> {
         let others = plan.steps.iter().filter(|step| step.index != workload.step && step.is_from_input());
         let mut relevant = others.filter(|step| self.may_bear_on(step, stuck));
         let sent = relevant.find(|step| dry_run::changes_more_than_metadata(plan, facts, step));
-        let frees_room = |it: &&Value| stuck.fault == Fault::Unschedulable && it["spec"]["template"].is_object();
+        let frees_room = |it: &&Value| stuck.symptom == Symptom::Unschedulable && it["spec"]["template"].is_object();
         if let Some(it) = sent.map(|step| &step.object.body).or(plan.pruning.objects.iter().find(frees_room)) {
             return Some((Doubt::MayBeProvided, format!("{} of this install may mend it", it.title())));
         }
         let has_given_up = |live: &Value| live.condition("Progressing").is_some_and(|it| it["status"] == "False");
-        let may_be_slow = stuck.fault == Fault::Slow && !self.live.is_some_and(has_given_up);
+        let may_be_slow = stuck.symptom == Symptom::Slow && !self.live.is_some_and(has_given_up);
         may_be_slow.then(|| (Doubt::Timing, "it may only be slow to start".to_owned()))
     }
 
@@ -146,9 +148,9 @@ impl<'a> Rollout<'a> {
             let mut selectors = plan.steps_of(&Kind::SERVICE).map(|it| &it.object.body["spec"]["selector"]);
             selectors.any(|it| it.is_object() && Selector::of_labels(it).matches(object["spec"]["template"].labels()))
         };
-        match (stuck.fault, object.kind()) {
-            (Fault::Image, kind) => kind == "Secret" && names(&stuck.pod["spec"]["imagePullSecrets"], object.name()),
-            (Fault::Unschedulable, kind) => !matches!(kind, "ConfigMap" | "Secret" | "Service" | "ServiceAccount"),
+        match (stuck.symptom, object.kind()) {
+            (Symptom::Image, kind) => kind == "Secret" && names(&stuck.pod["spec"]["imagePullSecrets"], object.name()),
+            (Symptom::Unschedulable, kind) => !matches!(kind, "ConfigMap" | "Secret" | "Service" | "ServiceAccount"),
             (_, "ConfigMap" | "Secret") => plan.workloads.iter().any(|it| names(it.spec(), object.name())),
             // A pod takes from its account only when it is created.
             (_, "ServiceAccount") => false,

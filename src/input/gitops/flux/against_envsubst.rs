@@ -4,7 +4,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 
-use super::envsubst::{Gaps, Variables};
+use super::envsubst::{MissingVariables, Variables};
 use crate::input::tool;
 use crate::testing::lab_tool;
 
@@ -45,7 +45,7 @@ fn a_text_is_filled_as_flux_fills_it_or_both_refuse() {
             expression(&mut rng, 0),
             pick(&mut rng, "||}|$")
         );
-        match variables.fill(&text, &mut Gaps::default()) {
+        match variables.fill(&text, &mut MissingVariables::default()) {
             Ok(ours) => {
                 taken.push(text);
                 filled.push(ours);

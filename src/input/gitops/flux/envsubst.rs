@@ -27,7 +27,7 @@ pub struct Variables {
 
 /// The names that a text used and that had no value.
 #[derive(Default, Debug)]
-pub struct Gaps {
+pub struct MissingVariables {
     /// The cluster may know these. They stay in the text as `${name}`.
     pub unknown: BTreeSet<String>,
     /// Nothing sets these, and they have no default. They count as empty.
@@ -38,7 +38,7 @@ pub struct Gaps {
 pub type Refusal = &'static str;
 
 impl Variables {
-    pub fn fill(&self, text: &str, gaps: &mut Gaps) -> Result<String, Refusal> {
+    pub fn fill(&self, text: &str, gaps: &mut MissingVariables) -> Result<String, Refusal> {
         let mut reader = Reader { rest: text, variables: self, gaps };
         let mut filled = String::new();
         while !reader.rest.is_empty() {
@@ -54,7 +54,7 @@ impl Variables {
 struct Reader<'a> {
     rest: &'a str,
     variables: &'a Variables,
-    gaps: &'a mut Gaps,
+    gaps: &'a mut MissingVariables,
 }
 
 impl<'a> Reader<'a> {
@@ -226,7 +226,7 @@ mod tests {
             ("${host-x}", Err("missing closing brace")),
             ("${{ a }}", Err("unable to parse variable name")),
         ] {
-            let mut gaps = Gaps::default();
+            let mut gaps = MissingVariables::default();
             assert_eq!(variables(false).fill(text, &mut gaps), expected.map(str::to_owned));
             assert!(gaps.unknown.is_empty() && gaps.undefined.is_empty(), "{text}: {gaps:?}");
         }
@@ -235,19 +235,19 @@ mod tests {
     #[test]
     fn replacements_that_multiply_are_refused() {
         let text = "${host//e/".repeat(20) + "e" + &"}".repeat(20);
-        assert_eq!(variables(false).fill(&text, &mut Gaps::default()), Err(TOO_LARGE));
+        assert_eq!(variables(false).fill(&text, &mut MissingVariables::default()), Err(TOO_LARGE));
     }
 
     #[test]
     fn a_hidden_value_stays_in_the_text_and_an_unset_one_is_empty() {
-        let mut gaps = Gaps::default();
+        let mut gaps = MissingVariables::default();
         assert_eq!(variables(false).fill("${hidden:=x} ${other}.", &mut gaps).unwrap(), "${hidden} .");
         assert_eq!((gaps.unknown, gaps.undefined), (["hidden".into()].into(), ["other".into()].into()));
     }
 
     #[test]
     fn a_default_is_not_trusted_where_the_cluster_may_set_the_name() {
-        let mut gaps = Gaps::default();
+        let mut gaps = MissingVariables::default();
         assert_eq!(variables(true).fill("${class:=fast}", &mut gaps).unwrap(), "${class}");
         assert_eq!(gaps.unknown, ["class".into()].into());
     }

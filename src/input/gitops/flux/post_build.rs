@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::controllers::Controllers;
-use super::envsubst::{Gaps, Variables};
+use super::envsubst::{MissingVariables, Variables};
 use crate::base::finding::{Cause, CheckId, Doubt, Finding, Place, Unchecked};
 use crate::base::json::{Json, Value};
 use crate::base::object::Object;
@@ -46,7 +46,7 @@ pub fn substitute(install: &mut Install, kustomization: &Declaration, variables:
     }
     let mut objects = std::mem::take(&mut install.objects);
     for object in objects.iter_mut().filter(|object| is_enabled(object) && holds_dollar(&object.body)) {
-        let mut gaps = Gaps::default();
+        let mut gaps = MissingVariables::default();
         match filled(&object.body, variables, &mut gaps) {
             Ok(body) => Arc::make_mut(object).body = body,
             Err(why) => {
@@ -81,7 +81,7 @@ fn may_be_inactive(kustomization: &Declaration, variables: &Variables) -> bool {
     variables.is_open && variables.values.is_empty() && sources.iter().all(|source| source["optional"].is_true())
 }
 
-fn note_gaps(install: &mut Install, object: &Object, gaps: Gaps, unset: &mut Vec<Finding>) {
+fn note_gaps(install: &mut Install, object: &Object, gaps: MissingVariables, unset: &mut Vec<Finding>) {
     for name in gaps.unknown {
         let message = format!(
             "the variable {name} comes from a Secret or from the cluster, so the fields that use it were not judged"
@@ -112,7 +112,7 @@ fn holds_dollar(value: &Value) -> bool {
         || value.entries().any(|(key, child)| key.contains('$') || holds_dollar(child))
 }
 
-fn filled(body: &Value, variables: &Variables, gaps: &mut Gaps) -> Result<Value, &'static str> {
+fn filled(body: &Value, variables: &Variables, gaps: &mut MissingVariables) -> Result<Value, &'static str> {
     let mut text = String::new();
     write(body, 0, &mut text);
     let read = yaml::parse_first(&variables.fill(&(text + "\n"), gaps)?).ok().filter(Value::is_object);
@@ -155,6 +155,6 @@ mod tests {
     fn an_unquoted_value_takes_the_type_of_its_text() {
         let body = json!({"a": ["${n:=3}", "yes", {"${k:=key}": "a: ${n:=3}"}], "script": " x\n${n:=3}\n\n", "z": {}});
         let expected = json!({"a": [3, "yes", {"key": "a: 3"}], "script": " x\n3\n\n", "z": {}});
-        assert_eq!(filled(&body, &Variables::default(), &mut Gaps::default()), Ok(expected));
+        assert_eq!(filled(&body, &Variables::default(), &mut MissingVariables::default()), Ok(expected));
     }
 }
