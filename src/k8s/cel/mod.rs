@@ -17,6 +17,7 @@ mod value;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use cel::common::ast::{EntryExpr, Expr, IdedEntryExpr};
 use cel::parser::PrattParser;
 use cel::{Context, Env, ExecutionError, IdedExpr};
 use derive_more::Display;
@@ -77,6 +78,25 @@ fn quick_parser() -> PrattParser {
     PrattParser::new().enable_optional_syntax(true).max_recursion_depth(MAX_DEPTH)
 }
 
+/// The quick parser limits its own recursion, and reads a chain such as `1 + 1 + 1` in a loop, however long it is.
+fn is_deeper_than(limit: u16, tree: &IdedExpr) -> bool {
+    let is_deep = |part: &IdedExpr| is_deeper_than(limit - 1, part);
+    let has_deep_part = |entry: &IdedEntryExpr| match &entry.expr {
+        EntryExpr::MapEntry(entry) => is_deep(&entry.key) || is_deep(&entry.value),
+        EntryExpr::StructField(field) => is_deep(&field.value),
+    };
+    match &tree.expr {
+        _ if limit == 0 => true,
+        Expr::Call(call) => call.target.as_deref().into_iter().chain(&call.args).any(is_deep),
+        Expr::Comprehension(each) => is_deep(&each.iter_range) || is_deep(&each.loop_step),
+        Expr::List(list) => list.elements.iter().any(is_deep),
+        Expr::Map(map) => map.entries.iter().any(has_deep_part),
+        Expr::Struct(message) => message.entries.iter().any(has_deep_part),
+        Expr::Select(select) => is_deep(&select.operand),
+        Expr::Ident(_) | Expr::Literal(_) | Expr::Unspecified => false,
+    }
+}
+
 /// A compiled expression. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Program(Arc<IdedExpr>);
@@ -96,9 +116,13 @@ impl Program {
         if source.len() > MAX_LENGTH {
             return Err(Error::Unsupported(format!("the expression is longer than {MAX_LENGTH} bytes")));
         }
-        let quickly = quick_parser().parse(source).ok().filter(|it| !macros::is_unexpanded(it));
+        let quickly = quick_parser().parse(source).ok();
+        if quickly.as_ref().is_some_and(|tree| is_deeper_than(MAX_DEPTH, tree)) {
+            return Err(Error::Unsupported(format!("the expression has more than {MAX_DEPTH} levels")));
+        }
         let in_full = || ENVIRONMENT.parser().max_recursion_depth(MAX_DEPTH).parse(source);
-        let mut expression = quickly.map_or_else(in_full, Ok).map_err(|errors| {
+        let parsed = quickly.filter(|tree| !macros::is_unexpanded(tree)).map_or_else(in_full, Ok);
+        let mut expression = parsed.map_err(|errors| {
             let first = errors.errors.first();
             Error::Unsupported(first.map_or_else(String::new, |error| format!("column {}: {}", error.pos.1, error.msg)))
         })?;

@@ -67,12 +67,28 @@ fn reading_an_absent_field_fails() {
 
 #[test]
 fn what_cannot_be_evaluated_is_not_false() {
-    let deep = format!("{}true{}", "(".repeat(5000), ")".repeat(5000));
+    let deep = format!("{}true{} != []", "[".repeat(5000), "]".repeat(5000));
     let chained = format!("1{} > 0", " + 1".repeat(4000));
     let long = format!("'{}' == ''", "a".repeat(30_000));
     let doubling = format!("['0123456789']{}.size() == 1", ".map(a, a + a + a + a + a + a + a + a)".repeat(12));
     for expression in ["", "1 +", "'é", "1", "authorizer.path('/').allowed()", &deep, &chained, &long, &doubling] {
         assert!(matches!(holds(expression, &[]), Err(Error::Unsupported(_))), "{expression:.40}");
+    }
+}
+
+#[test]
+fn a_long_run_of_one_operator_overflows_no_stack() {
+    let runs =
+        ["(#)", "!!#", "#||true", "#?true:true", "dyn(#)", "#==true", "#+1", "#.a", "#[0]", "#.f()", "#.all(x,x)"];
+    for (before, after) in runs.map(|run| run.split_once('#').unwrap()) {
+        // The parser takes seconds for the longest chain of calls.
+        let times = if after.contains('(') { 300 } else { 19_900 / (before.len() + after.len()) };
+        let run = format!("{}true{}", before.repeat(times), after.repeat(times));
+        for (start, end) in [("", ""), ("[", "][0]"), ("{1: ", "}[1]"), ("A{a: ", "}"), ("[1].all(x, ", ")")] {
+            let (source, name) = (format!("{start}{run}{end}"), format!("{start}{before}#{after}{end}"));
+            assert!(matches!(holds(&source, &[]), Ok(true) | Err(Error::Unsupported(_))), "{name}");
+            assert_eq!(compile::compile(&source, &[], None, 34).err(), None, "{name}");
+        }
     }
 }
 
@@ -92,6 +108,7 @@ fn errors_quote_no_value() {
 #[test]
 fn the_deepest_expression_fits_the_stack() {
     assert_eq!(holds(&format!("1{} == 61", " + 1".repeat(60)), &[]), Ok(true));
+    assert_eq!(holds(&format!("{}true", "1 == 2 || ".repeat(500)), &[]), Ok(true));
 }
 
 #[test]

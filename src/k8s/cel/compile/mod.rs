@@ -14,6 +14,8 @@ use cel::common::ast::{ComprehensionExpr, EntryExpr, Expr, LiteralValue};
 pub use self::types::{Type, escaped, most_in_a_request};
 use super::{MAX_LENGTH, STACK};
 
+/// The checker recurses, and so leaves a deeper expression to the server.
+const MAX_CHECKED_DEPTH: u16 = 250;
 /// The names of types, and the prefixes of functions and of other types.
 const GLOBALS: &str = "bool bytes double dyn int list map null_type optional_type string type uint \
     cel format google ip jsonpatch kubernetes lists math net optional sets strings";
@@ -38,6 +40,7 @@ pub fn compile<'a>(source: &str, variables: &[(&str, Type<'a>)], wanted: Option<
     }
     stacker::maybe_grow(STACK, STACK, || {
         let tree = match super::quick_parser().enable_ident_escape_syntax(true).parse(source) {
+            Ok(tree) if super::is_deeper_than(MAX_CHECKED_DEPTH, &tree) => return Ok(Estimate::UNKNOWN),
             Ok(tree) => tree,
             Err(failure) if failure.errors.iter().any(|it| it.msg.contains("recursion limit")) => {
                 return Ok(Estimate::UNKNOWN);
