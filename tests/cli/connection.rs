@@ -221,3 +221,17 @@ fn in_a_pod_the_service_account_is_used() {
     std::fs::remove_file(program).unwrap();
     assert!(report.contains("system:serviceaccount:default:default"), "{report}");
 }
+
+#[test]
+#[ignore = "needs the lab"]
+fn a_check_fetches_each_object_once() {
+    let lab = Lab::take();
+    let namespace = lab.namespace();
+    lab.apply(&namespace, CONFIG_MAP);
+    let install = format!("{CONFIG_MAP}\n---\n{}", CONFIG_MAP.replace("settings", "new"));
+    let (_, requests) = lab.audit(|| precheck(&["check", "-", "-n", &namespace]).stdin(&install).on(&lab).succeeds());
+    for name in ["settings", "new"] {
+        let gets = requests.iter().filter(|it| it.is_get() && it.uri.contains(&format!("/configmaps/{name}")));
+        assert_eq!(gets.count(), 1, "{name} in {requests:?}");
+    }
+}
