@@ -47,9 +47,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let request = args.kubectl.added_to(&args.input)?.into_request(args.cluster.namespace.clone())?;
     let config = Config::find(args.config.as_deref(), &request.inputs, &args.input.chart)?;
     let default = match args.stored.choice() {
-        ClusterChoice::Live if !args.cluster.leads_to_a_server() => {
-            ClusterChoice::Bare(format!("1.{}", built_in::recorded_minor(u32::MAX)))
-        }
+        ClusterChoice::Live if !args.cluster.leads_to_a_server() => ClusterChoice::Bare(built_in::newest_version()),
         choice => choice,
     };
     let clusters = Clusters { open: &|choice| args.cluster.open(choice), default, is_named: true, is_for_all: false };

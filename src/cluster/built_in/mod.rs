@@ -37,6 +37,11 @@ impl BuiltIn {
     }
 }
 
+/// The newest version whose schemas are built in.
+pub fn newest_version() -> String {
+    format!("1.{}", recorded_minor(u32::MAX))
+}
+
 impl Backend for BuiltIn {
     fn target(&self) -> Target {
         self.store.target()

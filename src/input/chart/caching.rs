@@ -1,9 +1,9 @@
 //! All that decides what a chart renders to, for the cache and for `--base`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files::{ChartFiles, MAX_SUBCHART_DEPTH};
+use super::files::MAX_SUBCHART_DEPTH;
+use super::template::Template;
 use super::{CHART_FILE, ChartRecipe, Defaults, Location, Render, helm, schema_references};
 use crate::base::json::Json;
 use crate::base::{file, yaml};
@@ -58,31 +58,24 @@ fn add_with_dependencies(chart: &Path, boundary: &Boundary, reads: &mut Reads, d
     }
 }
 
-impl Render<'_> {
+impl Template<'_> {
     /// None where Helm reads more than we do: a URL, a file of a flag, or a file of the chart that we left out.
-    pub(super) fn cache_entry(
-        &self,
-        install: &Install,
-        files: &ChartFiles,
-        api_versions: &BTreeSet<String>,
-    ) -> Option<Entry> {
-        let values = &self.recipe.values;
+    pub(super) fn cache_entry(&self, install: &Install) -> Option<Entry> {
+        let Self { render: Render { recipe, tools, .. }, files, api_versions } = self;
+        let values = &recipe.values;
         let reads_more = !values.helm_flags.is_empty()
             || values.settings.iter().any(|flag| flag.starts_with("--set-file"))
-            || files.is_partial && self.tools.trust.is_full()
+            || files.is_partial && tools.trust.is_full()
             || schema_references::farthest(files) != schema_references::Target::Itself;
         if reads_more {
             return None;
         }
         let mut digest = Digest::default();
         digest.add(helm::version()?);
-        digest.add(format!(
-            "{:?}",
-            (&install.release, &install.namespace, &self.tools.capabilities.version, api_versions)
-        ));
-        self.recipe.add_settings(&mut digest);
+        digest.add(format!("{:?}", (&install.release, &install.namespace, &tools.capabilities.version, api_versions)));
+        recipe.add_settings(&mut digest);
         files.all().fold(&mut digest, |digest, (name, bytes)| digest.add(name).add(bytes));
-        for path in self.recipe.files_of_values() {
+        for path in recipe.files_of_values() {
             digest.add(std::fs::read(path).ok()?);
         }
         // Values that lie in no file of the repository may be a Secret's, and any object may repeat them.

@@ -152,12 +152,8 @@ impl ChartFiles {
         is_edited
     }
 
-    pub fn set(&mut self, name: &str, text: String) {
-        self.files.insert(name.to_owned(), text.into_bytes());
-    }
-
-    pub fn insert(&mut self, name: String, text: &str) {
-        self.files.insert(name, text.into());
+    pub fn set(&mut self, name: &str, text: impl Into<Vec<u8>>) {
+        self.files.insert(name.to_owned(), text.into());
     }
 
     pub fn remove(&mut self, name: &str) {

@@ -31,6 +31,7 @@ pub use kept::KeptValues;
 use prelude::Prelude;
 pub use recipe::{ChartRecipe, Defaults, Location, Values};
 pub use streams::merge as merge_values;
+use template::Template;
 
 use super::manifest::Manifests;
 use super::recipe::{Failure, Tools};
@@ -120,7 +121,8 @@ impl Render<'_> {
             || !self.recipe.values.in_chart.is_empty();
         let copy = needs_copy.then(|| write_copy(&files)).transpose().map_err(cannot_run)?;
 
-        let text = self.template(install, copy.as_ref().map_or(path, |copy| copy.path()), &files, &api_versions)?;
+        let template = Template { render: self, files: &files, api_versions: &api_versions };
+        let text = template.run(install, copy.as_ref().map_or(path, |copy| copy.path()))?;
         let mut manifests = Manifests::parse(&install.path, &text);
         let sends_crds = install.installer.is_helm() && !self.recipe.is_upgrade && !install.options.skip_crds;
         if sends_crds && self.recipe.declared_at.is_none() && manifests.problems.found.is_empty() {

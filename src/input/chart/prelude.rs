@@ -46,7 +46,7 @@ impl Prelude<'_> {
         if !text.is_empty() {
             // Helm renders the deepest path first.
             let depth = files.names().map(|name| name.matches('/').count()).max().unwrap_or_default();
-            files.insert(format!("templates/{}kube-precheck.yaml", "z/".repeat(depth + 1)), &text);
+            files.set(&format!("templates/{}kube-precheck.yaml", "z/".repeat(depth + 1)), text.as_str());
         }
         !text.is_empty()
     }

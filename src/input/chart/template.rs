@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::files::ChartFiles;
-use super::{HelmConnection, Render, Values, api_versions_of, cannot_run, failure, helm, lookup, schema_references};
+use super::{HelmConnection, Render, api_versions_of, cannot_run, failure, helm, lookup, schema_references};
 use crate::base::finding::{CheckId, Unchecked};
 use crate::base::object::Kind;
 use crate::base::scratch::Scratch;
@@ -38,47 +38,6 @@ impl Render<'_> {
         api_versions
     }
 
-    /// Where `lookup` cannot be answered, the chart is rendered without the cluster.
-    pub(super) fn template(
-        &self,
-        install: &mut Install,
-        path: &Path,
-        files: &ChartFiles,
-        api_versions: &BTreeSet<String>,
-    ) -> Result<String, Failure> {
-        let looks_up = !install.behaviour().only_templates_charts
-            && files.texts_in("templates").any(|it| lookup::is_called_in(&it));
-        let may_look_up = self.tools.trust.boundary.is_open();
-        if let Some(connection) = self.tools.helm.connection.as_ref().filter(|_| looks_up && may_look_up) {
-            match self.run_helm(install, path, api_versions, Some(connection), false).map_err(cannot_run)? {
-                Ok(text) => return Ok(text),
-                Err(complaint) if failure::is_from_template(&complaint) => {
-                    return Err(self.explain(install, &complaint, files, false));
-                }
-                Err(_) => {}
-            }
-            if let Some(text) =
-                self.template_unresolved(install, files, api_versions, connection).map_err(cannot_run)?
-            {
-                return Ok(text);
-            }
-        }
-        let is_confined = self.can_be_confined(files);
-        let entry = self.cache_entry(install, files, api_versions);
-        let outcome = match entry.as_ref().and_then(cache::Entry::read) {
-            Some(text) => Ok(text),
-            None => (self.run_helm(install, path, api_versions, None, is_confined).map_err(cannot_run)?)
-                .inspect(|text| entry.iter().for_each(|entry| entry.write(text))),
-        };
-        let text = outcome.map_err(|complaint| self.explain(install, &complaint, files, looks_up))?;
-        if looks_up {
-            let reason = if self.tools.helm.connection.is_some() { Reason::NotModelled } else { Reason::NotRequested };
-            let message = "the chart calls `lookup`, and was rendered as if that found nothing";
-            install.problems.skip(Unchecked::new(CheckId::Input, reason, message, self.how_to_look_up()));
-        }
-        Ok(text)
-    }
-
     pub(super) fn how_to_look_up(&self) -> &'static str {
         match (self.tools.helm.connection.is_some(), self.tools.trust.boundary.is_open()) {
             (true, true) => "Helm's own dry run failed: fix the other findings, and use the installer's rights.",
@@ -87,31 +46,69 @@ impl Render<'_> {
             (false, false) => "If you trust the chart with its Secrets, check against the cluster with --trust-input.",
         }
     }
+}
 
-    /// Whether Helm needs no connection, and no file of the user's but the values files.
-    fn can_be_confined(&self, files: &ChartFiles) -> bool {
-        let Values { files: values, settings, .. } = &self.recipe.values;
-        !self.tools.trust.is_full()
-            && !self.recipe.values.has_post_renderer()
-            && schema_references::farthest(files) == schema_references::Target::Itself
-            && !values.iter().any(|name| name.contains("://"))
-            && !settings.iter().any(|flag| flag.starts_with("--set-file"))
+/// A chart that is ready for Helm.
+pub struct Template<'a> {
+    pub render: &'a Render<'a>,
+    pub files: &'a ChartFiles,
+    pub api_versions: &'a BTreeSet<String>,
+}
+
+impl Template<'_> {
+    /// Where `lookup` cannot be answered, the chart is rendered without the cluster.
+    pub(super) fn run(&self, install: &mut Install, path: &Path) -> Result<String, Failure> {
+        let Self { render, files, .. } = self;
+        let looks_up = !install.behaviour().only_templates_charts
+            && files.texts_in("templates").any(|it| lookup::is_called_in(&it));
+        let may_look_up = render.tools.trust.boundary.is_open();
+        if let Some(connection) = render.tools.helm.connection.as_ref().filter(|_| looks_up && may_look_up) {
+            match self.run_helm(install, path, Some(connection)).map_err(cannot_run)? {
+                Ok(text) => return Ok(text),
+                Err(complaint) if failure::is_from_template(&complaint) => {
+                    return Err(render.explain(install, &complaint, files, false));
+                }
+                Err(_) => {}
+            }
+            if let Some(text) = self.run_unresolved(install, connection).map_err(cannot_run)? {
+                return Ok(text);
+            }
+        }
+        let entry = self.cache_entry(install);
+        let outcome = match entry.as_ref().and_then(cache::Entry::read) {
+            Some(text) => Ok(text),
+            None => (self.run_helm(install, path, None).map_err(cannot_run)?)
+                .inspect(|text| entry.iter().for_each(|entry| entry.write(text))),
+        };
+        let text = outcome.map_err(|complaint| render.explain(install, &complaint, files, looks_up))?;
+        if looks_up {
+            let reason =
+                if render.tools.helm.connection.is_some() { Reason::NotModelled } else { Reason::NotRequested };
+            let message = "the chart calls `lookup`, and was rendered as if that found nothing";
+            install.problems.skip(Unchecked::new(CheckId::Input, reason, message, render.how_to_look_up()));
+        }
+        Ok(text)
     }
 
-    pub(super) fn command(
-        &self,
-        install: &Install,
-        path: &Path,
-        api_versions: &BTreeSet<String>,
-        connection: Option<&HelmConnection>,
-    ) -> Command {
-        let values = &self.recipe.values;
+    /// Whether Helm needs no connection, and no file of the user's but the values files.
+    fn can_be_confined(&self) -> bool {
+        let values = &self.render.recipe.values;
+        !self.render.tools.trust.is_full()
+            && !values.has_post_renderer()
+            && schema_references::farthest(self.files) == schema_references::Target::Itself
+            && !values.files.iter().any(|name| name.contains("://"))
+            && !values.settings.iter().any(|flag| flag.starts_with("--set-file"))
+    }
+
+    pub(super) fn command(&self, install: &Install, path: &Path, connection: Option<&HelmConnection>) -> Command {
+        let Render { recipe, tools, .. } = self.render;
+        let values = &recipe.values;
         let mut helm = helm::command();
         helm.arg("template").arg(format!("--namespace={}", install.namespace));
-        helm.args((!self.recipe.omits_crds).then_some("--include-crds"));
-        helm.args(self.tools.capabilities.version.iter().map(|version| format!("--kube-version={version}")));
-        helm.args(api_versions.iter().map(|api_version| format!("-a={api_version}")));
-        helm.args(self.recipe.is_upgrade.then_some("--is-upgrade"));
+        helm.args((!recipe.omits_crds).then_some("--include-crds"));
+        helm.args(tools.capabilities.version.iter().map(|version| format!("--kube-version={version}")));
+        helm.args(self.api_versions.iter().map(|api_version| format!("-a={api_version}")));
+        helm.args(recipe.is_upgrade.then_some("--is-upgrade"));
         let in_chart = values.in_chart.iter().filter_map(|file| paths::within(path, file));
         helm.args(in_chart.map(|file| helm::values_flag(&file.to_string_lossy())));
         helm.args(values.files.iter().map(|file| helm::values_flag(file)));
@@ -125,24 +122,17 @@ impl Render<'_> {
         helm.args(&values.settings).args(&values.helm_flags);
         if let Some(connection) = connection {
             connection.apply(helm.arg("--dry-run=server"));
-            helm.args((self.tools.helm.installer() == Installer::Helm4).then_some("--take-ownership"));
+            helm.args((tools.helm.installer() == Installer::Helm4).then_some("--take-ownership"));
         }
-        helm.arg("--").args(self.recipe.release.as_ref().or(install.release.as_ref())).arg(paths::identity(path));
+        helm.arg("--").args(recipe.release.as_ref().or(install.release.as_ref())).arg(paths::identity(path));
         helm
     }
 
-    fn run_helm(
-        &self,
-        install: &Install,
-        path: &Path,
-        api_versions: &BTreeSet<String>,
-        connection: Option<&HelmConnection>,
-        is_confined: bool,
-    ) -> io::Result<tool::Printed> {
-        let (mut helm, values) = (self.command(install, path, api_versions, connection), &self.recipe.values);
-        let scratch = is_confined.then(Scratch::new).transpose()?;
+    fn run_helm(&self, install: &Install, path: &Path, cluster: Option<&HelmConnection>) -> io::Result<tool::Printed> {
+        let (mut helm, values) = (self.command(install, path, cluster), &self.render.recipe.values);
+        let scratch = (cluster.is_none() && self.can_be_confined()).then(Scratch::new).transpose()?;
         let sandbox = scratch.as_ref().map(|scratch| {
-            let boundary = self.tools.trust.boundary.clone().and([path]);
+            let boundary = self.render.tools.trust.boundary.clone().and([path]);
             Sandbox { boundary, scratch: scratch.path(), helpers: Vec::new() }
         });
         tool::run_in(sandbox.as_ref(), &mut helm, values.piped.as_deref().unwrap_or_default())

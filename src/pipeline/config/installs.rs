@@ -124,7 +124,7 @@ impl Listed {
         ensure!(self.snapshot.is_none() || self.kube_version.is_none(), "give a snapshot or a kube-version, not both");
         if self.snapshot_outside(config).is_some() {
             // The install is reported as unchecked, which takes no cluster.
-            return Ok(Some(ClusterChoice::Bare(format!("1.{}", built_in::recorded_minor(u32::MAX)))));
+            return Ok(Some(ClusterChoice::Bare(built_in::newest_version())));
         }
         let stored = self.snapshot.as_ref().map(|it| ClusterChoice::Stored(config.path(it)));
         Ok(stored.or(self.kube_version.clone().map(ClusterChoice::Bare)))
