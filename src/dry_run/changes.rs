@@ -1,5 +1,7 @@
 //! What an install creates, changes, restarts and deletes.
 
+use rayon::prelude::*;
+
 use super::DryRunResult;
 use crate::base::finding::Place;
 use crate::base::json::{Json, Value};
@@ -9,7 +11,7 @@ use crate::installer::helm::history;
 use crate::installer::helm::hooks::HOOK;
 use crate::k8s::{change, rollout, stateful_set};
 use crate::plan::workloads::Controller;
-use crate::plan::{Plan, Step, Workload};
+use crate::plan::{BATCH, Plan, Step, Workload};
 
 /// Hooks are left out: they run anew each time.
 #[derive(Clone, Debug, Default)]
@@ -32,15 +34,18 @@ impl Changes {
         }
         let mut changes = Self { is_upgrade: plan.is_upgrade, ..Self::default() };
         let mut is_known = plan.pruning.gaps.is_empty();
-        for step in plan.steps.iter().filter(|step| step.is_from_input() && !step.is_hook()) {
-            match step.live(facts) {
+        let lasting = plan.steps.par_iter().with_min_len(BATCH).filter(|step| step.is_from_input() && !step.is_hook());
+        let change = |step| Step::live(step, facts).map(|live| live.map(|live| is_changed(plan, facts, step, live)));
+        for (step, change) in lasting.map(|step| (step, change(step))).collect::<Vec<_>>() {
+            match change {
                 Ok(None) => changes.created.push(Place::of(&step.object)),
-                Ok(Some(live)) if is_changed(plan, facts, step, live) => changes.changed.push(Place::of(&step.object)),
-                Ok(Some(_)) => {}
+                Ok(Some(true)) => changes.changed.push(Place::of(&step.object)),
+                Ok(Some(false)) => {}
                 Err(_) => is_known = false,
             }
         }
-        let restarted = plan.workloads.iter().filter(|workload| restarts(plan, facts, workload));
+        let restarted =
+            plan.workloads.par_iter().with_min_len(BATCH).filter(|workload| restarts(plan, facts, workload));
         changes.restarted = restarted.map(|workload| Place::of(&workload.object)).collect();
         changes.deleted = plan.pruning.objects.iter().map(Place::in_cluster).collect();
         // A hook also deletes what has its name, and was no hook before.

@@ -35,7 +35,8 @@ impl Driver {
         for round in 1..=MAX_ROUNDS {
             progress::show("checking");
             let at_hand = |query: &Query| self.backend.answer_at_once(query);
-            let open = results.par_iter_mut().zip(inputs).filter(|(result, _)| result.is_none());
+            // Stages differ too much in their cost to be handed out in runs.
+            let open = results.par_iter_mut().zip(inputs).with_max_len(1).filter(|(result, _)| result.is_none());
             let asked: Vec<Query> = open
                 .flat_map_iter(|(result, input)| {
                     let facts = Facts::new(&self.target, &self.custom_schemas, &self.answers, &at_hand);

@@ -23,6 +23,8 @@ pub mod workloads;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
 pub use pruning::Pruning;
 pub use start::{Later, Start};
 pub use state::State;
@@ -64,6 +66,9 @@ pub struct Plan {
 
 type Sent<'a> = (&'a Object, Option<&'a Step>);
 
+/// How many steps are worth a thread of their own.
+pub const BATCH: usize = 256;
+
 impl Plan {
     pub fn build_all(driver: &mut Driver, installs: &[Arc<Install>]) -> Vec<Self> {
         let shared = Arc::new(driver.settle(|facts| Shared::of(installs, facts)));
@@ -79,16 +84,16 @@ impl Plan {
         let own_types = scopes::defined_by(install.objects.iter().map(Arc::as_ref));
         let Schedule { is_upgrade, mut steps, left_out } = (install.behaviour().schedule)(install, facts);
         let total = steps.len();
-        for step in &mut steps {
+        steps.par_iter_mut().with_min_len(BATCH).for_each(|step| {
             step.served = earlier.served(&step.object, &own_types);
             step.object = step.served.place(Arc::clone(&step.object), &install.namespace);
             step.awaited_after = step.awaited_after.min(total);
-        }
+        });
 
-        let index = Index::of(steps.iter().map(|step| &*step.object));
-        let workloads = workloads::of_steps(&steps);
+        let index = || Index::of(steps.iter().map(|step| &*step.object));
+        let (index, workloads) = rayon::join(index, || workloads::of_steps(&steps));
         let (provisions, install) = (install.assumed.clone(), Arc::clone(install));
-        let runners = steps.iter().filter(|step| runs_a_product(&step.object, &install.rules));
+        let runners = steps.par_iter().with_min_len(BATCH).filter(|step| runs_a_product(&step.object, &install.rules));
         let runners = runners.map(|step| step.index).collect();
         let mut plan = Self {
             install,

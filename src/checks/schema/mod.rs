@@ -21,14 +21,12 @@ use crate::facts::{self, Facts, Known};
 use crate::k8s::fault::{Fault, Flaw};
 use crate::k8s::{cel, locate, validation};
 use crate::plan::workloads::Controller;
-use crate::plan::{Plan, Served, Step, Workload};
+use crate::plan::{BATCH, Plan, Served, Step, Workload};
 
 pub const CHECK: Check =
     Check { id: CheckId::Schema, summary: "Every object is valid", manual: include_str!("../schema.md"), run };
 
 const STRICT_FIELDS_SINCE: u32 = 25;
-/// Of all checks this one has the most to do, so a large install is judged side by side.
-const BATCH: usize = 256;
 
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let steps = plan.steps.iter().filter(|step| step.is_from_input() && step.served != Served::No);
@@ -56,8 +54,8 @@ fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
         }
         (findings, invalid)
     };
-    let batches = trials.into_par_iter().chunks(BATCH).map(|batch| cel::on_one_stack(|| judge_batch(batch)));
-    let (judged, invalid): (Vec<Findings>, Vec<_>) = batches.unzip();
+    let batches = trials.into_par_iter().chunks(BATCH).with_max_len(1);
+    let (judged, invalid): (Vec<Findings>, Vec<_>) = batches.map(|it| cel::on_one_stack(|| judge_batch(it))).unzip();
     judged.into_iter().for_each(|judged| findings.extend(judged));
     let invalid: BTreeSet<usize> = invalid.into_iter().flatten().collect();
     for (workload, trial) in pods.into_iter().filter(|(workload, _)| !invalid.contains(&workload.step)) {

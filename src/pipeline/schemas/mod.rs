@@ -8,6 +8,7 @@ mod repository;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use ahash::HashSet;
 use rayon::prelude::*;
 
 pub use self::location::Location;
@@ -20,9 +21,9 @@ use crate::installer::Install;
 use crate::k8s::schema::{CustomSchema, CustomSchemas, SchemaSource};
 
 /// The API versions and kinds that the cluster has no schema for, or none that it is sure to give.
-fn wanted(installs: &[Arc<Install>], facts: &Facts) -> BTreeSet<(String, String)> {
+fn wanted(installs: &[Arc<Install>], facts: &Facts) -> HashSet<(String, String)> {
     let objects = installs.iter().flat_map(|install| &install.objects);
-    let mut types: BTreeSet<_> = objects.map(|object| (object.api_version(), object.kind())).collect();
+    let mut types: HashSet<_> = objects.map(|object| (object.api_version(), object.kind())).collect();
     let live = facts.discovery().ok().filter(|_| facts.target.source == Source::Live);
     types.retain(|(api_version, kind)| {
         let is_served =
@@ -50,7 +51,7 @@ pub fn find(
     });
     let mut found: HashMap<_, _> = found.collect();
 
-    let missing: BTreeSet<_> = wanted.into_iter().filter(|key| found.get(key).is_none_or(Result::is_err)).collect();
+    let missing: HashSet<_> = wanted.into_iter().filter(|key| found.get(key).is_none_or(Result::is_err)).collect();
     if !missing.is_empty() && driver.target.source != Source::Live {
         let kinds: BTreeSet<&str> = missing.iter().map(|(_, kind)| kind.as_str()).collect();
         let users = installs.iter().filter(|install| install.objects.iter().any(|it| kinds.contains(it.kind())));
@@ -65,7 +66,7 @@ pub fn find(
 /// Each CRD comes with the install or the file that holds it.
 fn defined_by<'a>(
     crds: impl Iterator<Item = (&'a str, &'a Value)>,
-    wanted: &BTreeSet<(String, String)>,
+    wanted: &HashSet<(String, String)>,
 ) -> HashMap<(String, String), Vec<CustomSchema>> {
     let mut defined: HashMap<_, Vec<CustomSchema>> = HashMap::new();
     for (holder, spec) in crds.map(|(holder, crd)| (holder, &crd["spec"])) {
