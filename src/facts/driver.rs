@@ -21,7 +21,12 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(backend: Box<dyn Backend>) -> Self {
-        Self { target: backend.target(), backend, custom_schemas: CustomSchemas::default(), answers: Answers::new() }
+        Self {
+            target: backend.target(),
+            backend,
+            custom_schemas: CustomSchemas::default(),
+            answers: Answers::default(),
+        }
     }
 
     /// The result of a stage once it has every fact that it reads.
@@ -54,14 +59,14 @@ impl Driver {
 
     pub fn watch(&mut self) {
         self.backend.watch();
-        self.answers = Answers::new();
+        self.answers = Answers::default();
     }
 
     /// Waits for a change, at most for `longest`. The stages that follow see the cluster as it is then.
     pub fn refresh(&mut self, longest: Duration) {
         self.backend.wait_for_change(longest);
         self.target.observed_at = jiff::Timestamp::now();
-        self.answers = Answers::new();
+        self.answers = Answers::default();
     }
 
     /// Every query so far, with its answer.

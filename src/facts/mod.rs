@@ -66,7 +66,7 @@ pub enum Source {
 }
 
 /// It only grows, so what one reader has borrowed stays while another adds to it.
-pub type Answers = OnceMap<Query, Box<Known<Answer>>>;
+pub type Answers = OnceMap<Query, Box<Known<Answer>>, ahash::RandomState>;
 
 /// Gives the answers that take no request.
 pub type AtHand<'a> = &'a (dyn Fn(&Query) -> Option<Known<Answer>> + Sync);

@@ -66,7 +66,7 @@ impl KindName {
     pub fn matches(&self, group: &str, kind: &str) -> bool {
         match self.0.strip_prefix('*') {
             Some(suffix) => group.ends_with(suffix),
-            None => self.0.split_once('.').unwrap_or((&self.0, "")) == (kind, group),
+            None => self.0.starts_with(kind) && self.0.split_once('.').unwrap_or((&self.0, "")) == (kind, group),
         }
     }
 }
