@@ -1,5 +1,6 @@
 """Times commands side by side."""
 
+import random
 import shlex
 import statistics
 import subprocess
@@ -46,6 +47,10 @@ def megabytes(command: Command, environment: Mapping[str, str]) -> float:
 def medians(commands: Sequence[Command], environment: Mapping[str, str], runs: int) -> list[Cost]:
     """The commands take turns, so that a busy moment hits all alike. A first round warms the caches."""
     peaks = [megabytes(command, environment) for command in commands]
-    rounds = ([seconds(command, environment) for command in commands] for _ in range(runs))
-    times = zip(*rounds, strict=True)
+    times: list[list[float]] = [[] for _ in commands]
+    # In a fixed order, one command would always pay for the garbage that another leaves in the API server.
+    order = random.Random(0)
+    for _ in range(runs):
+        for at in order.sample(range(len(commands)), len(commands)):
+            times[at].append(seconds(commands[at], environment))
     return [Cost(statistics.median(own), peak) for own, peak in zip(times, peaks, strict=True)]
