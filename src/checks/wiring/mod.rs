@@ -78,7 +78,7 @@ impl<'a> Wire<'a, '_> {
         match self.findings.known(ID, self.needs.look_up(last, plan.finished(facts), needed))? {
             Presence::Present(object) => return Some(object),
             Presence::Provided => {}
-            Presence::Absent(_) if self.may_be_made(last, needed) => {}
+            Presence::Absent(_) if self.may_be_made(needed) => {}
             Presence::Absent(_) => {
                 let problem = format!("names {} {}, which does not exist", needed.kind.name, needed.name);
                 self.warn(needed.cause(), field, &problem, fix);
@@ -102,11 +102,19 @@ impl<'a> Wire<'a, '_> {
     }
 
     /// Whether a pod of the install has the right to create it.
-    fn may_be_made(&self, last: &Step, needed: Needed) -> bool {
+    fn may_be_made(&self, needed: Needed) -> bool {
         let resource = self.needs.facts.discovery().ok().and_then(|served| served.preferred(needed.kind));
         resource.is_some_and(|resource| {
             let creates = Permission::new("create", &resource.group, &resource.plural, None);
-            self.needs.workload_that_may(last, &creates, needed.namespace).is_some()
+            self.is_allowed_to_a_pod(&creates, needed.namespace)
         })
+    }
+
+    fn is_allowed_to_a_pod(&self, permission: &Permission, namespace: Option<&str>) -> bool {
+        self.needs
+            .plan
+            .steps
+            .last()
+            .is_some_and(|last| self.needs.workload_that_may(last, permission, namespace).is_some())
     }
 }

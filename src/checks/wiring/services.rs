@@ -9,6 +9,7 @@ use crate::base::object::{Field, Kind};
 use crate::base::text;
 use crate::facts::List;
 use crate::k8s::pod;
+use crate::k8s::rbac::Permission;
 use crate::knowledge::apis;
 use crate::plan::needs::Needs;
 use crate::plan::{Plan, Workload};
@@ -88,9 +89,15 @@ fn among_running_pods<'a>(wire: &mut Wire<'a, '_>, selector: &Value) {
     let all = List::new(&Kind::POD, service.namespace());
     let running = facts.select(selector.entries().fold(all, |list, (key, value)| list.label(key, value.text())));
     let brings_pods = || plan.workloads.iter().any(|it| Some(&*it.namespace) == service.namespace());
+    // A label that no template has at all is no slip in its value, and a pod may add it to itself.
+    let is_in_a_template = |key| plan.workloads.iter().any(|it| it.template.label(key).is_some());
+    let may = |verb| wire.is_allowed_to_a_pod(&Permission::new(verb, "", "pods", None), service.namespace());
+    let may_label_pods =
+        || !selector.entries().any(|(key, _)| is_in_a_template(key)) && (may("patch") || may("update"));
     match running {
         Ok(pods @ [_, ..]) => require_ports(wire, pods.iter().map(|pod| &pod["spec"]), "none of its running pods"),
         _ if !brings_pods() => {}
+        Ok([]) if may_label_pods() => {}
         Ok([]) => {
             let labels = text::list(selector.entries().map(|(key, value)| format!("{key}={}", value.text())));
             let problem = format!("selects {labels}, which no pod has");

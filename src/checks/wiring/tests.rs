@@ -106,16 +106,26 @@ fn a_route_from_another_namespace_needs_the_consent_of_the_gateway_and_of_the_ba
     );
 }
 
-#[test]
-fn what_a_pod_of_the_install_may_create_is_not_missed() {
-    let rights = "
+const RIGHTS: &str = "
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: a},
  rules: [{apiGroups: [''], resources: [secrets], verbs: [create]}]}
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a},
  roleRef: {kind: Role, name: a}, subjects: [{kind: ServiceAccount, name: default}]}";
-    let install = INSTALL.replace("secretName: tls", "secretName: made") + rights;
+
+#[test]
+fn a_label_that_a_pod_may_give_itself_is_not_missed() {
+    let install = INSTALL.replace("{app: web}", "{role: leader}") + &RIGHTS.replace("secrets", "pods");
+    for verb in ["update", "patch"] {
+        let changes = [(verb, "get", "role=leader"), ("{role: leader}", "{app: wbe}", "app=wbe")];
+        each_change_warns(&install.replace("create", verb), &changes);
+    }
+}
+
+#[test]
+fn what_a_pod_of_the_install_may_create_is_not_missed() {
+    let install = INSTALL.replace("secretName: tls", "secretName: made") + RIGHTS;
     each_change_warns(&install, &[("[create]", "[get]", "Secret made")]);
 }
 
