@@ -45,10 +45,9 @@ struct Refused<'a> {
 fn run(plan: &Plan, facts: &Facts, findings: &mut Findings) {
     let mut groups: BTreeMap<(&str, bool), Vec<Refused<'_>>> = BTreeMap::new();
     for workload in plan.workloads.iter().filter(|it| it.implied.as_ref().is_none_or(|it| !it.escapes_pod_security)) {
-        let refused = findings.known(CheckId::PodSecurity, judge(plan, facts, workload)).flatten();
-        refused
-            .into_iter()
-            .for_each(|it| groups.entry((&workload.namespace, it.doubt.is_none())).or_default().push(it));
+        if let Some(refused) = findings.known(CheckId::PodSecurity, judge(plan, facts, workload)).flatten() {
+            groups.entry((&workload.namespace, refused.doubt.is_none())).or_default().push(refused);
+        }
     }
     for ((namespace, _), refused) in groups {
         let parts = refused.chunks(1).map(|one| finding(namespace, one));

@@ -92,8 +92,10 @@ fn survey<'a>(
     let findings = RefCell::new(findings);
     accelerator_node::survey(nodes, devices, facts.now(), &|node, path, wanted| {
         facts.host_path(node, path, wanted).inspect_err(|gap| {
-            let note = || Unchecked { nodes: [node.to_owned()].into(), ..Unchecked::because(ID, gap) };
-            gap.reason.is_failure().then(|| findings.borrow_mut().skip(note()));
+            if gap.reason.is_failure() {
+                let note = Unchecked { nodes: [node.to_owned()].into(), ..Unchecked::because(ID, gap) };
+                findings.borrow_mut().skip(note);
+            }
         })
     })
 }

@@ -182,10 +182,9 @@ impl Supply<'_, '_> {
     }
 
     fn no_default_class(&self) -> Known<Finding> {
-        self.needs
-            .plan
-            .opaque_predecessor()
-            .map_or(Ok(()), |earlier| Err(earlier.hides("the default StorageClass")))?;
+        if let Some(earlier) = self.needs.plan.opaque_predecessor() {
+            return Err(earlier.hides("the default StorageClass"));
+        }
         let message = format!("{} names no StorageClass, and the cluster has no default one", self.claim.title());
         let finding = self.about_classes(Finding::new(ID, Cause::of("default-storage-class", &[]), message));
         let is_class = |what: &Provided| matches!(what, Provided::Object { kind, .. } if *kind == STORAGE_CLASS);

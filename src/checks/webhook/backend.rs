@@ -79,7 +79,10 @@ fn backing_workload<'a>(needs: &Needs<'a>, service: &Value) -> Option<&'a Worklo
     };
     let workload = needs.workloads().find(is_behind)?;
     // Applying a broken backend again, just as it is, mends nothing.
-    let is_the_same = |object: &Value| matches!(needs.facts.counterpart(object), Ok(Some(live)) if !change::differs(&object["spec"], &live["spec"]));
+    let is_the_same = |object: &Value| {
+        let live = needs.facts.counterpart(object).ok().flatten();
+        live.is_some_and(|live| !change::differs(&object["spec"], &live["spec"]))
+    };
     (!is_the_same(&workload.object.body) || !is_the_same(service)).then_some(workload)
 }
 

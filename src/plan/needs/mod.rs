@@ -165,9 +165,10 @@ impl<'a> Needs<'a> {
             }
         };
         let finding = self.at_stake(workload, Finding::new(check, needed.cause(), message)).fix(fix);
-        own_step
-            .into_iter()
-            .fold(finding, |it, step| it.doubt(self.plan.installer_doubt()).related(Place::of(&step.object)))
+        match own_step {
+            Some(step) => finding.doubt(self.plan.installer_doubt()).related(Place::of(&step.object)),
+            None => finding,
+        }
     }
 
     /// Lowers a fault of a workload's pods to a warning where the install itself starts none of them.
